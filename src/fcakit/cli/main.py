@@ -1,0 +1,62 @@
+"""The ``fcakit`` command: its subcommands, and how it ends."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import warnings
+from typing import NoReturn
+
+import click
+
+from fcakit.core.errors import FcakitError
+from fcakit.core.files import discard_drafts
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fcakit")
+def fcakit() -> None:
+    """Formal Concept Analysis: from a table or transactions to its concepts."""
+
+
+def main() -> NoReturn:
+    """Run a command on a second thread, so that Ctrl-C never waits for compiled code."""
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda number, _: _exit(128 + number))
+    worker = threading.Thread(target=lambda: _exit(_run()), daemon=True)
+    worker.start()
+    while worker.is_alive():
+        worker.join(0.1)  # Windows delivers no signal to an endless wait
+    _exit(1)
+
+
+def _run() -> int:
+    remarks = logging.getLogger("fcakit")
+    remarks.addHandler(logging.StreamHandler())
+    remarks.setLevel(logging.INFO)
+    warnings.showwarning = lambda message, *_: remarks.warning("Warning: %s", message)  # type: ignore[assignment]
+    try:
+        try:
+            fcakit(prog_name="fcakit")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as end:
+        # Click turns a closed pipe into status 1, but `| head` is no failure.
+        return 0 if isinstance(end.__context__, BrokenPipeError) else int(end.code or 0)
+    except BrokenPipeError:
+        return 0
+    except FcakitError as error:
+        remarks.error("Error: %s", error)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        remarks.error("Error: %s%s", place, error.strerror or error)
+    except MemoryError:
+        remarks.error("Error: out of memory")
+    return 1
+
+
+def _exit(status: int) -> NoReturn:
+    """End at once: tearing down the interpreter and Numba takes longer than a small job."""
+    discard_drafts()
+    os._exit(status)

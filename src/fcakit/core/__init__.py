@@ -1,0 +1,1 @@
+"""Contexts, concepts and what every other layer shares."""

@@ -1,0 +1,75 @@
+"""Checking the Boolean tables that users pass to ``Context``."""
+
+import sys
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fcakit.core.errors import InputError
+from fcakit.core.sets import Sets
+
+MAX_SIDE = 2**31 - 2  # objects and attributes are 32-bit numbers inside
+
+
+class Cells(NamedTuple):
+    """A table's crosses, and its own names if it has any."""
+
+    rows: Sets
+    objects: list[str] | None = None
+    attributes: list[str] | None = None
+
+
+def cells_of(table: Any) -> Cells:
+    if isinstance(table, Sets):
+        return Cells(table)
+    # Whoever holds a sparse matrix has imported SciPy already.
+    sparse = sys.modules.get("scipy.sparse")
+    if sparse is not None and sparse.issparse(table):
+        return Cells(_from_sparse(table))
+    return Cells(_from_dense(table))
+
+
+def _from_sparse(matrix: Any) -> Sets:
+    _check_shape(matrix.shape)
+    matrix = matrix.tocsr(copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    rows = Sets(matrix.indptr, matrix.indices, matrix.shape[1])
+    if (wrong := np.flatnonzero(matrix.data != 1)).size:
+        raise _not_boolean(rows.owners[wrong[0]], rows.members[wrong[0]], matrix.data[wrong[0]])
+    return rows
+
+
+def _from_dense(table: Any) -> Sets:
+    try:
+        array = np.asarray(table)
+    except ValueError:
+        raise InputError("the rows of the table differ in length") from None
+    if array.shape == (0,):
+        array = array.reshape(0, 0)
+    _check_shape(array.shape)
+    if array.dtype != np.bool_:
+        crosses = array == 1
+        if (wrong := ~crosses & (array != 0)).any():
+            row, column = np.unravel_index(wrong.argmax(), wrong.shape)
+            raise _not_boolean(row, column, array[row, column])
+        array = crosses
+    return Sets.from_dense(array)
+
+
+def _check_shape(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2:
+        raise InputError(
+            f"a context needs a table with 2 dimensions, not {len(shape)}; "
+            "to load a file, use fcakit.read"
+        )
+    if max(shape) > MAX_SIDE:
+        raise InputError(f"a context holds at most {MAX_SIDE:,} objects and as many attributes")
+
+
+def _not_boolean(row: Any, column: Any, value: Any) -> InputError:
+    value = value.item() if isinstance(value, np.generic) else value
+    return InputError(
+        f"row {row}, column {column} holds {value!r}, but a context takes only True/False or 0/1; "
+        "use fcakit.scale for a many-valued table"
+    )

@@ -1,0 +1,181 @@
+"""The formal context: objects, attributes, and which object has which."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.cells import cells_of
+from fcakit.core.labels import Labels
+from fcakit.core.sets import Sets
+
+if TYPE_CHECKING:
+    from fcakit.core.derivation import Derivation
+
+_SHOWN_OBJECTS = 12
+_SHOWN_WIDTH = 100
+
+
+class Context:
+    """A formal context. It is immutable, and its memory follows the number of crosses.
+
+    :param table: a row for each object and a column for each attribute, holding True/False or
+        0/1: an array, nested lists, a SciPy sparse matrix or a data frame.
+    :param objects: names for the rows. By default their positions, ``"0"``, ``"1"`` and so on.
+    :param attributes: names for the columns, likewise.
+
+    Names are strings. A repeated name gets a number: ``frog``, ``frog (2)``.
+    """
+
+    rows: Sets
+    object_labels: Labels
+    attribute_labels: Labels
+
+    def __init__(
+        self,
+        table: Any,
+        objects: Iterable[object] | None = None,
+        attributes: Iterable[object] | None = None,
+    ) -> None:
+        cells = cells_of(table)
+        objects = cells.objects if objects is None else objects
+        attributes = cells.attributes if attributes is None else attributes
+        vars(self).update(
+            rows=cells.rows,
+            object_labels=Labels("object", len(cells.rows), objects),
+            attribute_labels=Labels("attribute", cells.rows.width, attributes),
+        )
+
+    @property
+    def objects(self) -> tuple[str, ...]:
+        """The names of the objects."""
+        return self.object_labels.names
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The names of the attributes."""
+        return self.attribute_labels.names
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of objects and of attributes."""
+        return len(self.rows), self.rows.width
+
+    @property
+    def crosses(self) -> int:
+        """The number of pairs in which the object has the attribute."""
+        return len(self.rows.members)
+
+    @property
+    def density(self) -> float:
+        """The share of cells that hold a cross."""
+        return self.crosses / max(1, self.shape[0] * self.shape[1])
+
+    def extent(self, attributes: Iterable[object] | str) -> tuple[str, ...]:
+        """The objects that have all these attributes."""
+        return self.object_labels.of(self.extents(_one_set(self.attribute_labels, attributes))[0])
+
+    def intent(self, objects: Iterable[object] | str) -> tuple[str, ...]:
+        """The attributes that all these objects share."""
+        return self.attribute_labels.of(self.intents(_one_set(self.object_labels, objects))[0])
+
+    def closure(self, attributes: Iterable[object] | str) -> tuple[str, ...]:
+        """The smallest intent that holds these attributes."""
+        extent = self.extents(_one_set(self.attribute_labels, attributes))
+        return self.attribute_labels.of(self.intents(extent)[0])
+
+    def subcontext(
+        self,
+        objects: Iterable[object] | str | None = None,
+        attributes: Iterable[object] | str | None = None,
+    ) -> "Context":
+        """The context of the named objects and attributes, in the order given. None keeps all."""
+        rows = self.rows
+        object_names, attribute_names = self.object_labels.given, self.attribute_labels.given
+        if objects is not None:
+            kept = self.object_labels.locate(objects)
+            rows, object_names = rows.take(kept), self.object_labels.of(kept)
+        if attributes is not None:
+            kept = self.attribute_labels.locate(attributes)
+            rows, attribute_names = rows.restrict(kept), self.attribute_labels.of(kept)
+        return Context(rows, object_names, attribute_names)
+
+    def transpose(self) -> "Context":
+        """The context in which objects and attributes change places."""
+        return Context(self.columns, self.attribute_labels.given, self.object_labels.given)
+
+    def to_numpy(self) -> NDArray[np.bool_]:
+        """The cross table as a dense Boolean array."""
+        return self.rows.to_dense()
+
+    def to_sparse(self) -> Any:
+        """The cross table as a Boolean ``scipy.sparse.csr_array``."""
+        from scipy.sparse import csr_array
+
+        parts = np.ones(self.crosses, np.bool_), self.rows.members, self.rows.offsets
+        return csr_array(parts, shape=self.shape, copy=True)
+
+    # The other layers work on positions, many sets at a time. Numba loads on first use.
+
+    @cached_property
+    def columns(self) -> Sets:
+        from fcakit.core.derivation import transpose
+
+        return transpose(self.rows)
+
+    @cached_property
+    def extents(self) -> "Derivation":
+        from fcakit.core.derivation import Derivation
+
+        return Derivation(self.columns)
+
+    @cached_property
+    def intents(self) -> "Derivation":
+        from fcakit.core.derivation import Derivation
+
+        return Derivation(self.rows)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Context cannot be changed")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a Context cannot be changed")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Context, (self.rows, self.object_labels.given, self.attribute_labels.given)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Context)
+            and self.rows == other.rows
+            and (self.objects, self.attributes) == (other.objects, other.attributes)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.shape, self.crosses, self.attributes))
+
+    def __repr__(self) -> str:
+        objects, attributes = self.shape
+        return (
+            f"<Context: {objects:,} objects × {attributes:,} attributes, {self.crosses:,} crosses>"
+        )
+
+    def __str__(self) -> str:
+        """The top left corner of the cross table."""
+        objects = self.objects[:_SHOWN_OBJECTS]
+        margin = max(map(len, objects), default=0)
+        widths = np.cumsum([len(name) + 2 for name in self.attributes[:_SHOWN_WIDTH]])
+        attributes = self.attributes[: max(1, int(np.sum(widths <= _SHOWN_WIDTH - margin)))]
+        more = ["…"] if len(attributes) < self.shape[1] else []
+        lines = [repr(self), "  ".join([" " * margin, *attributes, *more])]
+        for position, name in enumerate(objects):
+            row = set(self.rows[position].tolist())
+            cells = (("×" if m in row else "·").center(len(a)) for m, a in enumerate(attributes))
+            lines.append("  ".join([name.ljust(margin), *cells]).rstrip())
+        return "\n".join(lines + ["…"] * (len(objects) < self.shape[0]))
+
+
+def _one_set(labels: Labels, names: Iterable[object] | str) -> Sets:
+    return Sets.from_lists([labels.locate(names).tolist()], labels.size)

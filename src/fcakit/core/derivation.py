@@ -1,0 +1,160 @@
+"""The derivation operator, for many sets at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.bits import lowest, pointer, pointers
+from fcakit.core.jit import inline, kernel
+from fcakit.core.sets import Sets, offsets_of
+
+
+def frequencies(sets: Sets) -> NDArray[np.int64]:
+    """For each possible member, the number of sets that hold it."""
+    counts = np.zeros(sets.width, np.int64)
+    _tally(sets.members, counts)  # np.bincount would first copy the members to 64 bits
+    return counts
+
+
+@kernel
+def _tally(members: NDArray[np.int32], counts: NDArray[np.int64]) -> None:
+    tally = pointer(counts)
+    for member in members:
+        tally[member] += 1
+
+
+def transpose(sets: Sets) -> Sets:
+    """For each possible member, the sets that hold it."""
+    offsets = offsets_of(frequencies(sets))
+    owners = np.empty_like(sets.members)
+    _deal(sets.offsets, sets.members, offsets.copy(), owners)
+    return Sets(offsets, owners, len(sets))
+
+
+@kernel
+def _deal(
+    offsets: NDArray[np.int64],
+    members: NDArray[np.int32],
+    places: NDArray[np.int64],
+    owners: NDArray[np.int32],
+) -> None:
+    member, place, owner = pointer(members), pointer(places), pointer(owners)
+    for i in range(len(offsets) - 1):
+        for k in range(offsets[i], offsets[i + 1]):
+            owner[place[member[k]]] = i
+            place[member[k]] += 1
+
+
+class _Lines(NamedTuple):
+    """Rows or columns as lists. Those with a cross a word or more are bit sets as well."""
+
+    offsets: NDArray[np.int64]
+    members: NDArray[np.int32]
+    bits_at: NDArray[np.int64]  # where a line starts in `bits`, or -1
+    bits: NDArray[np.int64]
+    words: int
+    width: int
+
+
+class Derivation:
+    """Maps sets of lines to what the lines share: columns give extents, rows give intents."""
+
+    def __init__(self, lines: Sets) -> None:
+        words = (lines.width + 63) // 64
+        dense = np.flatnonzero(lines.sizes >= words)
+        bits_at = np.full(len(lines), -1, np.int64)
+        bits_at[dense] = np.arange(len(dense)) * words
+        bits = np.zeros(len(dense) * words, np.int64)
+        self._lines = _Lines(lines.offsets, lines.members, bits_at, bits, words, lines.width)
+        _pack(self._lines)
+
+    def __call__(self, sets: Sets) -> Sets:
+        width = self._lines.width
+        offsets = np.zeros(len(sets) + 1, np.int64)
+        members = np.empty(width + 8 * len(sets), np.int32)
+        scratch = np.empty(self._lines.words, np.int64)
+        done = 0
+        while True:
+            done = _derive(self._lines, sets.offsets, sets.members, done, offsets, members, scratch)
+            if done == len(sets):
+                members.resize(offsets[-1], refcheck=False)
+                return Sets(offsets, members, width)
+            members.resize(2 * len(members), refcheck=False)
+
+
+@kernel
+def _pack(arrays: _Lines) -> None:
+    lines = pointers(arrays)
+    for line in range(len(arrays.bits_at)):
+        if lines.bits_at[line] >= 0:
+            for k in range(lines.offsets[line], lines.offsets[line + 1]):
+                member = lines.members[k]
+                lines.bits[lines.bits_at[line] + (member >> 6)] |= 1 << (member & 63)
+
+
+@kernel
+def _derive(
+    arrays: _Lines,
+    set_offsets: NDArray[np.int64],
+    set_members: NDArray[np.int32],
+    first: int,
+    offsets: NDArray[np.int64],
+    members: NDArray[np.int32],
+    scratch: NDArray[np.int64],
+) -> int:
+    """Derive sets from ``first`` on while ``members`` has room, and return the next one."""
+    lines, chosen = pointers(arrays), pointer(set_members)
+    out, common = pointer(members), pointer(scratch)
+    for i in range(first, len(set_offsets) - 1):
+        begin = end = offsets[i]
+        if begin + lines.width > len(members):
+            return i
+        shortest, length = -1, lines.width + 1
+        for k in range(set_offsets[i], set_offsets[i + 1]):
+            size = lines.offsets[chosen[k] + 1] - lines.offsets[chosen[k]]
+            if size < length:
+                shortest, length = chosen[k], size
+        if shortest < 0:
+            end += lines.width
+            for member in range(lines.width):
+                out[begin + member] = member
+        elif lines.bits_at[shortest] >= 0:  # then every longer line is a bit set too
+            for w in range(lines.words):
+                common[w] = -1
+            for k in range(set_offsets[i], set_offsets[i + 1]):
+                at = lines.bits_at[chosen[k]]
+                for w in range(lines.words):
+                    common[w] &= lines.bits[at + w]
+            for w in range(lines.words):
+                word = common[w]
+                while word:
+                    out[end] = 64 * w + lowest(word)
+                    end += 1
+                    word &= word - 1
+        else:
+            end += length
+            for k in range(length):
+                out[begin + k] = lines.members[lines.offsets[shortest] + k]
+            for k in range(set_offsets[i], set_offsets[i + 1]):
+                if chosen[k] != shortest:
+                    end = _keep_within(lines, chosen[k], out, begin, end)
+        offsets[i + 1] = end
+    return len(set_offsets) - 1
+
+
+@inline
+def _keep_within(lines: _Lines, line: int, out: NDArray[np.int32], begin: int, end: int) -> int:
+    """Cut ``out[begin:end]`` down to the members of a line, and return the new end."""
+    at, low, kept = lines.bits_at[line], lines.offsets[line], begin
+    for k in range(begin, end):
+        member = out[kept] = out[k]
+        if at >= 0:
+            kept += (lines.bits[at + (member >> 6)] >> (member & 63)) & 1
+            continue
+        span = lines.offsets[line + 1] - low
+        while span > 1:
+            low += (span >> 1) * (lines.members[low + (span >> 1)] <= member)
+            span -= span >> 1
+        kept += lines.members[low] == member
+    return kept

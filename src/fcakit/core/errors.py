@@ -1,0 +1,17 @@
+"""The errors that users can cause. The command line prints each as one message."""
+
+
+class FcakitError(Exception):
+    """The base of every error that fcakit raises on purpose."""
+
+
+class InputError(FcakitError, ValueError):
+    """A file, a table or an argument cannot be used. The message names the place and the cause."""
+
+
+class MissingExtraError(FcakitError, ImportError):
+    """An optional library is not installed. The message gives the install command."""
+
+
+class TooManyConceptsError(FcakitError, MemoryError):
+    """The concepts would not fit in memory. The message gives the ways forward."""

@@ -1,0 +1,82 @@
+"""The names of one side of a context."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.errors import InputError
+from fcakit.core.sets import Indices, Sets
+
+
+class Labels:
+    """Distinct strings for the objects or the attributes. By default, their positions from 0."""
+
+    def __init__(self, kind: str, size: int, names: Iterable[object] | None = None) -> None:
+        self.kind = kind
+        self.size = size
+        self.given = None if names is None else _distinct(tuple(map(str, names)))
+        if self.given is not None and len(self.given) != size:
+            raise InputError(
+                f"the table has {size:,} {kind}s, but {len(self.given):,} {kind} names"
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Labels, (self.kind, self.size, self.given)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(str, range(self.size))) if self.given is None else self.given
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return dict(zip(self.names, range(self.size), strict=True))
+
+    @cached_property
+    def _array(self) -> NDArray[np.object_]:
+        return np.array(self.names, dtype=object)
+
+    def locate(self, names: Iterable[object] | str) -> NDArray[np.int32]:
+        """The positions of some names, each once, in the order given. A string is one name."""
+        wanted = dict.fromkeys([names] if isinstance(names, str) else map(str, names))
+        try:
+            return np.array([self._positions[name] for name in wanted], np.int32)
+        except KeyError as error:
+            raise InputError(self._unknown(error.args[0])) from None
+
+    def of(self, positions: Indices) -> tuple[str, ...]:
+        return tuple(self._array[positions].tolist())
+
+    def of_each(self, sets: Sets) -> list[tuple[str, ...]]:
+        flat = self.of(sets.members)
+        return [flat[first:last] for first, last in pairwise(sets.offsets.tolist())]
+
+    def _unknown(self, name: str) -> str:
+        from difflib import get_close_matches
+
+        close = get_close_matches(name, self.names[:100_000], n=1)
+        hint = f"; did you mean {close[0]!r}?" if close else ""
+        return f"there is no {self.kind} {name!r}{hint}"
+
+
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A second ``frog`` becomes ``frog (2)``, so that a name means one thing."""
+    taken = set(names)
+    if len(taken) == len(names):
+        return names
+    copies: dict[str, int] = {}
+    result = []
+    for name in names:
+        label = name
+        if name in copies:
+            while label in taken:
+                copies[name] += 1
+                label = f"{name} ({copies[name]})"
+            taken.add(label)
+        else:
+            copies[name] = 1
+        result.append(label)
+    return tuple(result)

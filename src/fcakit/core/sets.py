@@ -1,0 +1,117 @@
+"""A sequence of integer sets in two flat arrays: the rows of a context, or a batch of intents."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.integer[Any]]
+
+# Dense tables are converted in slabs of about this many cells, to keep temporaries small.
+_SLAB = 1 << 22
+
+
+@dataclass(frozen=True, eq=False)
+class Sets:
+    """Subsets of ``range(width)``. Set ``i`` is ``members[offsets[i]:offsets[i + 1]]``, ascending.
+
+    The arrays are taken over and become read-only, which also gives every kernel one signature.
+    """
+
+    offsets: NDArray[np.int64]
+    members: NDArray[np.int32]
+    width: int
+
+    def __post_init__(self) -> None:
+        for name, dtype in ("offsets", np.int64), ("members", np.int32):
+            array = np.ascontiguousarray(getattr(self, name), dtype)
+            array.flags.writeable = False
+            object.__setattr__(self, name, array)
+        object.__setattr__(self, "width", int(self.width))
+
+    @classmethod
+    def from_lists(cls, sets: Iterable[Iterable[int]], width: int) -> Self:
+        ordered = [sorted(set(members)) for members in sets]
+        members = np.fromiter(chain.from_iterable(ordered), np.int32)
+        return cls(offsets_of(np.fromiter(map(len, ordered), np.int64)), members, width)
+
+    @classmethod
+    def from_dense(cls, table: NDArray[np.bool_]) -> Self:
+        height, width = table.shape
+        offsets = offsets_of(np.count_nonzero(table, axis=1))
+        members = np.empty(offsets[-1], np.int32)
+        step = max(1, _SLAB // max(1, width))
+        for first in range(0, height, step):
+            last = min(first + step, height)
+            members[offsets[first] : offsets[last]] = np.nonzero(table[first:last])[1]
+        return cls(offsets, members, width)
+
+    @classmethod
+    def from_pairs(cls, owners: Indices, members: Indices, height: int, width: int) -> Self:
+        """Set ``owners[k]`` holds ``members[k]``. Pairs may repeat and come in any order."""
+        keys = owners.astype(np.int64) * width + members
+        if np.any(keys[1:] <= keys[:-1]):
+            keys.sort()
+            keys = keys[np.append(True, keys[1:] != keys[:-1])]
+        offsets = np.searchsorted(keys, np.arange(height + 1) * width)
+        return cls(offsets, (keys % max(1, width)).astype(np.int32), width)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> NDArray[np.int32]:
+        return self.members[self.offsets[index] : self.offsets[index + 1]]
+
+    def __iter__(self) -> Iterator[NDArray[np.int32]]:
+        return (self.members[first:last] for first, last in pairwise(self.offsets.tolist()))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Sets)
+            and self.width == other.width
+            and np.array_equal(self.offsets, other.offsets)
+            and np.array_equal(self.members, other.members)
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sets, (self.offsets, self.members, self.width)
+
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> NDArray[np.int32]:
+        """For each entry of ``members``, the set that it belongs to."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+
+    def take(self, indices: Indices) -> "Sets":
+        """The sets at ``indices``, in that order."""
+        firsts = self.offsets[indices]
+        sizes = self.offsets[indices + 1] - firsts
+        offsets = offsets_of(sizes)
+        sources = np.repeat(firsts - offsets[:-1], sizes) + np.arange(offsets[-1])
+        return Sets(offsets, self.members[sources], self.width)
+
+    def restrict(self, kept: Indices) -> "Sets":
+        """Every set cut down to the distinct members ``kept``, where ``kept[k]`` becomes ``k``."""
+        renamed = np.full(self.width, -1, np.int32)
+        renamed[kept] = np.arange(len(kept))
+        members = renamed[self.members]
+        present = members >= 0
+        return Sets.from_pairs(self.owners[present], members[present], len(self), len(kept))
+
+    def to_dense(self) -> NDArray[np.bool_]:
+        table = np.zeros((len(self), self.width), np.bool_)
+        table[self.owners, self.members] = True
+        return table
+
+
+def offsets_of(sizes: Indices) -> NDArray[np.int64]:
+    """Where each of consecutive runs of these sizes starts, and where the last one ends."""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets

@@ -1,0 +1,1 @@
+"""Mining concepts, one lectic range at a time."""

@@ -1,0 +1,1 @@
+"""From many-valued tables to contexts."""
