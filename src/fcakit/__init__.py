@@ -7,14 +7,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fcakit.core.concepts import Concept as Concept
+    from fcakit.core.concepts import Concepts as Concepts
     from fcakit.core.context import Context as Context
     from fcakit.core.errors import FcakitError as FcakitError
     from fcakit.core.errors import InputError as InputError
+    from fcakit.core.errors import MissingExtraError as MissingExtraError
+    from fcakit.core.errors import TooManyConceptsError as TooManyConceptsError
+    from fcakit.formats.api import read as read
+    from fcakit.formats.api import write as write
+    from fcakit.mining.api import count as count
+    from fcakit.mining.api import mine as mine
+    from fcakit.mining.api import stream as stream
 
 _HOMES = {
+    "Concept": "core.concepts",
+    "Concepts": "core.concepts",
     "Context": "core.context",
     "FcakitError": "core.errors",
     "InputError": "core.errors",
+    "MissingExtraError": "core.errors",
+    "TooManyConceptsError": "core.errors",
+    "read": "formats.api",
+    "write": "formats.api",
+    "count": "mining.api",
+    "mine": "mining.api",
+    "stream": "mining.api",
 }
 
 __all__ = sorted(_HOMES)
