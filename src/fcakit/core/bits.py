@@ -32,7 +32,9 @@ def lowest(_: Any, word: Any) -> Any:
 @inline
 def below(count: int) -> int:
     """The members under ``count``, which may lie outside 0 to 64."""
-    return -1 if count >= 64 else (1 << max(count, 0)) - 1
+    if count <= 0:
+        return 0
+    return -1 if count >= 64 else (1 << count) - 1
 
 
 @intrinsic
@@ -47,14 +49,17 @@ def pointer(_: Any, array: Any) -> Any:
 
 @intrinsic
 def pointers(_: Any, fields: Any) -> Any:
-    """The same named tuple with a pointer in place of each array."""
-    members = [types.CPointer(f.dtype) if isinstance(f, types.Array) else f for f in fields]
+    """The same named tuple with a pointer in place of each array of numbers."""
+    flat = [isinstance(f, types.Array) and isinstance(f.dtype, types.Number) for f in fields]
+    members = [types.CPointer(f.dtype) if p else f for f, p in zip(fields, flat, strict=True)]
     result = types.BaseTuple.from_types(members, fields.instance_class)
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         values = [
-            context.make_array(f)(context, builder, v).data if isinstance(f, types.Array) else v
-            for f, v in zip(fields, cgutils.unpack_tuple(builder, args[0]), strict=True)
+            context.make_array(f)(context, builder, value).data if p else value
+            for f, p, value in zip(
+                fields, flat, cgutils.unpack_tuple(builder, args[0]), strict=True
+            )
         ]
         return context.make_tuple(builder, result, values)
 

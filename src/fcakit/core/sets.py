@@ -1,6 +1,6 @@
 """A sequence of integer sets in two flat arrays: the rows of a context, or a batch of intents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any, Self
@@ -115,3 +115,11 @@ def offsets_of(sizes: Indices) -> NDArray[np.int64]:
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
     return offsets
+
+
+def joined(parts: Sequence[Sets], width: int) -> Sets:
+    """The sets of all the parts, one part after the other."""
+    if len(parts) <= 1:
+        return parts[0] if parts else Sets.from_lists([], width)
+    offsets = offsets_of(np.concatenate([part.sizes for part in parts]))
+    return Sets(offsets, np.concatenate([part.members for part in parts]), width)

@@ -1,0 +1,87 @@
+"""A run of concepts in the compact form in which they are mined."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.bits import pointer, pointers
+from fcakit.core.jit import kernel
+from fcakit.core.marks import drain, mark, new_marks
+from fcakit.core.sets import Indices, Sets, offsets_of
+
+MAX_LENGTH = np.iinfo(np.uint16).max
+
+
+class Block(NamedTuple):
+    """Closed sets of one side, each stored as what it adds to an earlier set of the block.
+
+    Set ``i`` is set ``i - back[i]`` plus the ranks ``added[offsets[i]:offsets[i + 1]]``. Where
+    ``back[i]`` is 0, those ranks are the whole set.
+    """
+
+    back: NDArray[np.uint16]
+    offsets: NDArray[np.int32]
+    added: NDArray[np.int32]
+    sizes: NDArray[np.int32]
+    weights: NDArray[np.int32]
+    """The size of each concept's other side: its support, if the sets are intents."""
+
+    @classmethod
+    def buffer(cls, length: int, added: int) -> "Block":
+        return cls(
+            np.empty(length, np.uint16),
+            np.zeros(length + 1, np.int32),
+            np.empty(added, np.int32),
+            np.empty(length, np.int32),
+            np.empty(length, np.int32),
+        )
+
+    @classmethod
+    def single(cls, ranks: Indices, weight: int) -> "Block":
+        block = cls.buffer(1, len(ranks))
+        block.back[0], block.added[:], block.weights[0] = 0, ranks, weight
+        block.sizes[0] = block.offsets[1] = len(ranks)
+        return block
+
+    @property
+    def length(self) -> int:
+        return len(self.back)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self)
+
+    def head(self, length: int) -> "Block":
+        """A copy of the first sets."""
+        lengths = length, length + 1, self.offsets[length], length, length
+        return Block._make(array[:n].copy() for array, n in zip(self, lengths, strict=True))
+
+    def decode(self, indices: NDArray[np.int64], sequence: NDArray[np.int32]) -> Sets:
+        """The sets at ``indices``, with each rank replaced by its entry in ``sequence``."""
+        offsets = offsets_of(self.sizes[indices])
+        members = np.empty(offsets[-1], np.int32)
+        _decode(self, indices, sequence, new_marks(len(sequence)), offsets, members)
+        return Sets(offsets, members, len(sequence))
+
+
+@kernel
+def _decode(
+    arrays: Block,
+    indices: NDArray[np.int64],
+    sequence: NDArray[np.int32],
+    no_marks: NDArray[np.int64],
+    offsets: NDArray[np.int64],
+    members: NDArray[np.int32],
+) -> None:
+    block, element = pointers(arrays), pointer(sequence)
+    marks, out = pointer(no_marks), pointer(members)
+    for n in range(len(indices)):
+        i = indices[n]
+        while True:
+            for k in range(block.offsets[i], block.offsets[i + 1]):
+                mark(marks, element[block.added[k]])
+            if block.back[i] == 0:
+                break
+            i -= block.back[i]
+        drain(marks, out, offsets[n])

@@ -1,0 +1,263 @@
+"""Concepts as users see them: one, or many in compact columns."""
+
+import operator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.blocks import Block
+from fcakit.core.context import Context
+from fcakit.core.frames import Backend, frame_of
+from fcakit.core.labels import Labels
+from fcakit.core.lectic import Order, key
+from fcakit.core.sets import Sets, joined, offsets_of
+
+_BATCH = 4096
+_SHOWN_CONCEPTS = 30
+_SHOWN_WIDTH = 60
+
+
+class Concept:
+    """A formal concept. It unpacks as ``extent, intent``, and ``<=`` tests for a subconcept."""
+
+    __slots__ = ("_context", "_intent", "_support")
+
+    def __init__(self, context: Context, intent: tuple[str, ...], support: int) -> None:
+        self._context, self._intent, self._support = context, intent, support
+
+    @property
+    def intent(self) -> tuple[str, ...]:
+        """The attributes that its objects share, in the context's order."""
+        return self._intent
+
+    @property
+    def extent(self) -> tuple[str, ...]:
+        """The objects that have all its attributes. They are looked up on each use."""
+        return self._context.extent(self._intent)
+
+    @property
+    def support(self) -> int:
+        """The number of its objects."""
+        return self._support
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return iter((self.extent, self._intent))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Concept)
+            and self._intent == other._intent
+            and (self._context is other._context or self.extent == other.extent)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._intent)
+
+    def __le__(self, other: "Concept") -> bool:
+        return set(self._intent).issuperset(other._intent)
+
+    def __lt__(self, other: "Concept") -> bool:
+        return self <= other and self._intent != other._intent
+
+    def __repr__(self) -> str:
+        return f"Concept(extent={shortened(self.extent)}, intent={shortened(self._intent)})"
+
+
+class Concepts(Sequence[Concept]):
+    """A sequence of concepts of one context, at about 20 bytes each.
+
+    An integer index gives a `Concept`. A slice, an array of indices or a Boolean mask gives
+    `Concepts` again, which share this memory.
+    """
+
+    context: Context
+    """The context that was mined."""
+    order: Order
+    """The lectic order that it was mined in."""
+
+    def __init__(
+        self,
+        context: Context,
+        order: Order,
+        blocks: Sequence[Block],
+        chosen: NDArray[np.int64] | None = None,
+    ) -> None:
+        self.context, self.order = context, order
+        self._blocks, self._chosen = blocks, chosen
+        self._starts = offsets_of(np.array([block.length for block in blocks], np.int64))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Concepts, (self.context, self.order, self._blocks, self._chosen)
+
+    def __len__(self) -> int:
+        return int(self._starts[-1]) if self._chosen is None else len(self._chosen)
+
+    @overload
+    def __getitem__(self, index: int) -> Concept: ...
+    @overload
+    def __getitem__(self, index: slice | Sequence[int] | NDArray[Any]) -> "Concepts": ...
+    def __getitem__(self, index: Any) -> "Concept | Concepts":
+        if isinstance(index, SupportsIndex) and not np.ndim(index):
+            if not -len(self) <= operator.index(index) < len(self):
+                raise IndexError(f"there is no concept {index} among {len(self):,}")
+            return next(iter(self[[index]]))
+        if isinstance(index, slice):
+            chosen = np.arange(*index.indices(len(self)))
+        elif (array := np.asarray(index)).dtype == np.bool_:
+            if array.shape != (len(self),):
+                raise IndexError(f"a mask needs one entry for each of the {len(self):,} concepts")
+            chosen = np.flatnonzero(array)
+        else:
+            if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+                raise TypeError("index concepts by position; find() looks one up by attributes")
+            chosen = array.astype(np.int64)
+            if np.any((chosen < -len(self)) | (chosen >= len(self))):
+                raise IndexError(f"an index lies outside the {len(self):,} concepts")
+            chosen %= max(1, len(self))
+        chosen = chosen if self._chosen is None else self._chosen[chosen]
+        return Concepts(self.context, self.order, self._blocks, chosen)
+
+    def __iter__(self) -> Iterator[Concept]:
+        context = self.context
+        for first in range(0, len(self), _BATCH):
+            batch = self[first : first + _BATCH]
+            intents = context.attribute_labels.of_each(batch.intent_sets())
+            yield from map(Concept, [context] * len(batch), intents, batch.supports.tolist())
+
+    def __contains__(self, concept: object) -> bool:
+        return (
+            isinstance(concept, Concept)
+            and set(concept.intent).issubset(self.context.attributes)
+            and self.find(concept.intent) == concept
+        )
+
+    @cached_property
+    def supports(self) -> NDArray[np.int64]:
+        """The number of objects of each concept."""
+        return self._column("sizes" if self.order.side == "objects" else "weights")
+
+    @cached_property
+    def intent_sizes(self) -> NDArray[np.int64]:
+        """The number of attributes of each concept."""
+        return self._column("weights" if self.order.side == "objects" else "sizes")
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that holds the concepts."""
+        return sum(block.nbytes for block in self._blocks)
+
+    def find(self, attributes: Iterable[object] | str) -> Concept | None:
+        """The concept whose intent is the closure of these attributes, or None if it is not here."""
+        index = self.locate(attributes)
+        return None if index is None else self[index]
+
+    def locate(self, attributes: Iterable[object] | str) -> int | None:
+        """The index of the concept that `find` gives."""
+        context = self.context
+        members = context.attribute_labels.locate(attributes).tolist()
+        closed = context.extents(Sets.from_lists([members], context.shape[1]))
+        if self.order.side == "attributes":
+            closed = context.intents(closed)
+        wanted = key(self.order.position(closed[0]))
+        ranks = np.arange(closed.width, dtype=np.int32)
+
+        def key_at(index: int) -> tuple[int, ...]:
+            return key(tuple(self._decode(np.array([index]), ranks)[0].tolist()))
+
+        index = bisect_left(range(self._starts[-1]), wanted, key=key_at)
+        if index == self._starts[-1] or key_at(index) != wanted:
+            return None
+        if self._chosen is None:
+            return index
+        return next(iter(np.flatnonzero(self._chosen == index).tolist()), None)
+
+    def to_frame(self, backend: Backend = "pandas", *, extents: bool = False) -> Any:
+        """A data frame with the columns ``support``, ``intent`` and, if asked for, ``extent``.
+
+        Sets are tuples of names in pandas, and lists in ``"polars"`` and ``"pyarrow"``.
+        """
+        columns = {"support": self.supports.copy()}
+        columns["intent"] = _names(self.context.attribute_labels, self.intent_sets(), backend)
+        if extents:
+            columns["extent"] = _names(self.context.object_labels, self.extent_sets(), backend)
+        return frame_of(columns, backend)
+
+    def __repr__(self) -> str:
+        half = _SHOWN_CONCEPTS // 2
+        cut = len(self) > _SHOWN_CONCEPTS
+        indices = [*range(half), *range(len(self))[-half:]] if cut else list(range(len(self)))
+        rows = [("", "support", "intent", "extent")]
+        for index, concept in zip(indices, self[indices], strict=True):
+            sets = shortened(concept.intent), shortened(concept.extent)
+            rows.append((str(index), str(concept.support), *sets))
+        i, s, b, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+        lines = [f"{row[0]:>{i}}  {row[1]:>{s}}  {row[2]:<{b}}  {row[3]}" for row in rows]
+        if cut:
+            lines.insert(1 + half, f"{'…':>{i}}")
+        title = f"{len(self):,} concept{'s' * (len(self) != 1)}"
+        return "\n".join([title, *lines]) if len(self) else title
+
+    # The other layers work on positions.
+
+    def intent_sets(self) -> Sets:
+        mined = self._decode(self._indices(), self.order.sequence)
+        return mined if self.order.side == "attributes" else self.context.intents(mined)
+
+    def extent_sets(self) -> Sets:
+        mined = self._decode(self._indices(), self.order.sequence)
+        return mined if self.order.side == "objects" else self.context.extents(mined)
+
+    def _indices(self) -> NDArray[np.int64]:
+        return np.arange(len(self)) if self._chosen is None else self._chosen
+
+    def _by_block(
+        self, indices: NDArray[np.int64]
+    ) -> tuple[list[tuple[Block, NDArray[np.int64]]], NDArray[np.int64] | None]:
+        """Indices within each block, and the permutation that restores their order, if any."""
+        restore = None
+        if np.any(indices[1:] < indices[:-1]):
+            indices, restore = np.unique(indices, return_inverse=True)
+        bounds = np.searchsorted(indices, self._starts)
+        spans = list(pairwise(bounds.tolist()))
+        return [
+            (self._blocks[b], indices[slice(*spans[b])] - self._starts[b])
+            for b in np.flatnonzero(np.diff(bounds)).tolist()
+        ], restore
+
+    def _decode(self, indices: NDArray[np.int64], sequence: NDArray[np.int32]) -> Sets:
+        groups, restore = self._by_block(indices)
+        sets = joined([block.decode(local, sequence) for block, local in groups], len(sequence))
+        return sets if restore is None else sets.take(restore)
+
+    def _column(self, name: str) -> NDArray[np.int64]:
+        restore = None
+        if self._chosen is None:
+            parts = [getattr(block, name) for block in self._blocks]
+        else:
+            groups, restore = self._by_block(self._chosen)
+            parts = [getattr(block, name)[local] for block, local in groups]
+        column = np.concatenate([np.empty(0, np.int64), *parts])
+        column = column if restore is None else column[restore]
+        column.flags.writeable = False
+        return column
+
+
+def shortened(names: Sequence[str], width: int = _SHOWN_WIDTH) -> str:
+    """A set of names in braces, with a count in place of those that do not fit."""
+    fitting = max(1, int(np.sum(np.cumsum([len(n) + 2 for n in names[:width]]) <= width)))
+    more = [f"… {len(names) - fitting:,} more"] if len(names) > fitting else []
+    return "{" + ", ".join([*names[:fitting], *more]) + "}"
+
+
+def _names(labels: Labels, sets: Sets, backend: Backend) -> Any:
+    if backend == "pandas":
+        return np.fromiter(labels.of_each(sets), object, len(sets))
+    import pyarrow as pa
+
+    names = pa.array(labels.names, pa.large_string()).take(sets.members)
+    return pa.LargeListArray.from_arrays(sets.offsets, names)

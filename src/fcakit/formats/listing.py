@@ -1,0 +1,158 @@
+"""Concepts as lines of text, CSV or JSON: the support, the intent and, if asked for, the extent."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.bits import pointer
+from fcakit.core.concepts import Concepts
+from fcakit.core.context import Context
+from fcakit.core.jit import inline, kernel
+from fcakit.core.lanes import BYTES, copy_bytes
+from fcakit.core.sets import offsets_of
+from fcakit.formats.spreadsheet import csv_cell
+
+Style = Literal["text", "csv", "jsonl"]
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _visible(label: str) -> str:
+    """A label that stays on its line and sends nothing to the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], label)
+
+
+def _in_list(label: str) -> str:
+    return label.replace("\\", "\\\\").replace(";", "\\;")
+
+
+def _first_in_cell(label: str) -> str:
+    cell = csv_cell(_in_list(label))
+    return cell[1:-1] if cell.startswith('"') else cell
+
+
+class _Syntax(NamedTuple):
+    fixed: tuple[str, str, str, str]  # before the support, intent and extent, and at the end
+    first: Callable[[str], str]  # the spelling of a set's first label
+    later: Callable[[str], str]
+
+
+_SYNTAX = {
+    "text": _Syntax(("", "  {", "}  {", "}\n"), _visible, lambda label: ", " + _visible(label)),
+    "csv": _Syntax(
+        ("", ',"', '","', '"\n'),
+        _first_in_cell,
+        lambda label: "; " + _in_list(label).replace('"', '""'),
+    ),
+    "jsonl": _Syntax(
+        ('{"support": ', ', "intent": [', '], "extent": [', "]}\n"),
+        _json,
+        lambda label: ", " + _json(label),
+    ),
+}
+
+
+class Listing:
+    """Writes batches of one context's concepts as UTF-8. Threads may share it."""
+
+    def __init__(self, context: Context, style: Style, extents: bool) -> None:
+        syntax = _SYNTAX[style]
+        labels = context.attributes + (context.objects if extents else ())
+        spellings = (spell(label) for label in labels for spell in (syntax.first, syntax.later))
+        self._text, self._starts = _packed([*syntax.fixed, *spellings])
+        self._extents = extents
+        self._digits = len(str(context.shape[0])) if style == "text" else 1
+        self.header = b"support,intent" + b",extent" * extents + b"\n" if style == "csv" else b""
+
+    def lines(self, concepts: Concepts) -> memoryview:
+        intents = concepts.intent_sets()
+        extents = concepts.extent_sets() if self._extents else intents
+        first_object = 4 + 2 * intents.width if self._extents else 0
+        job = (
+            self._text,
+            self._starts,
+            concepts.supports,
+            self._digits,
+            intents.offsets,
+            intents.members,
+            extents.offsets,
+            extents.members,
+            first_object,
+        )
+        out = np.empty(_write(*job, np.empty(0, np.uint8)) + BYTES, np.uint8)
+        return out[: _write(*job, out)].data
+
+
+def _packed(tokens: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    encoded = [token.encode("utf-8", "backslashreplace") for token in tokens]
+    text = np.frombuffer(b"".join(encoded) + bytes(BYTES), np.uint8)
+    return text, offsets_of(np.fromiter(map(len, encoded), np.int64))
+
+
+@kernel
+def _write(
+    text: NDArray[np.uint8],
+    starts: NDArray[np.int64],
+    supports: NDArray[np.int64],
+    digits: int,
+    intent_offsets: NDArray[np.int64],
+    intent_members: NDArray[np.int32],
+    extent_offsets: NDArray[np.int64],
+    extent_members: NDArray[np.int32],
+    first_object: int,
+    buffer: NDArray[np.uint8],
+) -> int:
+    """Write the lines and return their length. With an empty buffer, return a bound on it."""
+    source, start, out = pointer(text), pointer(starts), pointer(buffer)
+    attribute, member = pointer(intent_members), pointer(extent_members)
+    if len(buffer) == 0:
+        # Of a label's two spellings, the one with the separator is never the shorter.
+        end = len(supports) * (start[4] + 12)
+        for k in range(len(intent_members)):
+            end += start[6 + 2 * attribute[k]] - start[5 + 2 * attribute[k]]
+        for k in range(len(extent_members) if first_object else 0):
+            token = first_object + 2 * member[k]
+            end += start[token + 2] - start[token + 1]
+        return int(end)
+    end = 0
+    for i in range(len(supports)):
+        end = _put(out, end, source, start, 0)
+        end = _put_number(out, end, supports[i], digits)
+        end = _put(out, end, source, start, 1)
+        for k in range(intent_offsets[i], intent_offsets[i + 1]):
+            end = _put(out, end, source, start, 4 + 2 * attribute[k] + (k > intent_offsets[i]))
+        if first_object:
+            end = _put(out, end, source, start, 2)
+            for k in range(extent_offsets[i], extent_offsets[i + 1]):
+                token = first_object + 2 * member[k] + (k > extent_offsets[i])
+                end = _put(out, end, source, start, token)
+        end = _put(out, end, source, start, 3)
+    return end
+
+
+@inline
+def _put(
+    out: NDArray[np.uint8], end: int, text: NDArray[np.uint8], starts: NDArray[np.int64], token: int
+) -> int:
+    start = starts[token]
+    length = starts[token + 1] - start
+    copy_bytes(out, end, text, start)
+    for k in range(BYTES, length, BYTES):
+        copy_bytes(out, end + k, text, start + k)
+    return int(end + length)
+
+
+@inline
+def _put_number(out: NDArray[np.uint8], end: int, number: int, least_digits: int) -> int:
+    digits, limit = 1, 10
+    while number >= limit or digits < least_digits:
+        digits, limit = digits + 1, limit * 10
+    for k in range(digits):
+        out[end + digits - 1 - k] = 48 + number % 10 if number or k == 0 else 32
+        number //= 10
+    return end + digits

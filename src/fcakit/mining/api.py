@@ -1,0 +1,83 @@
+"""Counting, keeping and streaming the concepts of a context."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from fcakit.core.concepts import Concept, Concepts
+from fcakit.core.context import Context
+from fcakit.mining.memory import MemoryGuard
+from fcakit.mining.run import Attributes, Method, Run
+from fcakit.mining.search import OrderChoice, Output
+
+
+def mine(
+    context: Context,
+    min_support: int = 0,
+    jobs: int | None = None,
+    method: Method = "auto",
+    *,
+    min_frequency: float = 0.0,
+    order: OrderChoice = "auto",
+    start: Attributes | None = None,
+    stop: Attributes | None = None,
+    progress: bool | None = None,
+    max_memory: int | None = None,
+) -> Concepts:
+    """The concepts of a context, top and bottom included, in lectic order.
+
+    :param min_support: keep concepts with at least this many objects.
+    :param jobs: the number of threads; by default, one for each core.
+    :param method: ``"auto"``, or ``"nextclosure"`` for the textbook's algorithm.
+    :param min_frequency: keep concepts with at least this fraction of the objects.
+    :param order: ``"auto"`` for the order that mines fastest, ``"given"`` for the context's own
+        order of attributes, or the ``order`` of an earlier result. In one order, the result is
+        the same sequence for every method and number of threads.
+    :param start: begin at this set of attributes, or at the first concept after it.
+    :param stop: end before this set of attributes.
+    :param progress: whether a long run shows a bar; by default, only on a terminal.
+    :param max_memory: the bytes that the result may take; by default, half of what is free.
+    :raises TooManyConceptsError: before the result outgrows ``max_memory``.
+    """
+    run = Run.plan(context, min_support, jobs, method, min_frequency, order, start, stop, progress)
+    guard = MemoryGuard(run.progress, max_memory)
+    blocks = []
+    with closing(run.pieces(Output(members=1 << 22), lambda block: block)) as pieces:
+        for found, block, _ in pieces:
+            if block is not None:
+                blocks.append(block)
+                guard.add(found, block.nbytes)
+    return Concepts(context, run.search.order, blocks)
+
+
+def count(
+    context: Context,
+    min_support: int = 0,
+    jobs: int | None = None,
+    method: Method = "auto",
+    *,
+    min_frequency: float = 0.0,
+    order: OrderChoice = "auto",
+    start: Attributes | None = None,
+    stop: Attributes | None = None,
+    progress: bool | None = None,
+) -> int:
+    """The number of concepts that `mine` would give. It visits each one and keeps none."""
+    run = Run.plan(context, min_support, jobs, method, min_frequency, order, start, stop, progress)
+    return run.count()
+
+
+def stream(
+    context: Context,
+    min_support: int = 0,
+    jobs: int | None = None,
+    method: Method = "auto",
+    *,
+    min_frequency: float = 0.0,
+    order: OrderChoice = "auto",
+    start: Attributes | None = None,
+    stop: Attributes | None = None,
+    progress: bool | None = None,
+) -> Iterator[Concept]:
+    """The concepts that `mine` would give, one at a time, in bounded memory."""
+    run = Run.plan(context, min_support, jobs, method, min_frequency, order, start, stop, progress)
+    return (concept for batch in run.batches(lambda batch: batch) for concept in batch)

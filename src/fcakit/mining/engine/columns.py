@@ -1,0 +1,208 @@
+"""Nodes with at most 64 merged rows, where an extent is one word.
+
+A node keeps the columns of the attributes after its generator (candidates) and of those before
+it that are not in its intent (guards). A candidate gives a canonical child exactly if it lies
+within no guard and no earlier candidate.
+
+A row with a skipped attribute can never be a canonical extent on its own. So a column that holds
+just one such row is dropped, which on sparse data is most columns. The other rows are *free*.
+"""
+
+from typing import Any
+
+from fcakit.core.bits import below, lowest, popcount
+from fcakit.core.jit import inline, routine
+from fcakit.core.lanes import (
+    LANES,
+    add,
+    append,
+    at_least,
+    count_from,
+    equal,
+    join,
+    load,
+    meet,
+    overlaps,
+    popcounts,
+)
+from fcakit.core.marks import drain, mark
+from fcakit.mining.engine.state import WORD, Columns, Frame, Rows, Table, Words
+
+
+@routine
+def transpose(
+    table: Table, rows: Rows, columns: Columns, count: int, j: int
+) -> tuple[int, int, int]:
+    """Turn the chosen rows into columns, at the bottom of their stacks.
+
+    Returns the numbers of candidates and of guards, and the free rows. There are -1 guards if
+    the rows share an attribute before j.
+    """
+    everything = free = below(count)
+    touched = 0
+    for i in range(count):
+        r = rows.chosen[i]
+        if table.begin[r] < table.end[r] and table.items[table.begin[r]] < j:
+            if count == 1:
+                return 0, -1, 0
+            free ^= 1 << i
+        for k in range(table.begin[r], table.end[r]):
+            a = table.items[k]
+            so_far = rows.tally[a]
+            rows.touched[touched] = a
+            touched += so_far == 0
+            rows.tally[a] = so_far | (1 << i)
+
+    guards, later, canonical = 0, 0, True
+    for t in range(touched):
+        a = rows.touched[t]
+        column = rows.tally[a]
+        useful = (column & ((column - 1) | free)) != 0
+        canonical &= (column != everything) | (a >= j)
+        columns.guard[guards] = column
+        guards += useful & (a < j)
+        rows.touched[later] = a
+        later += useful & (a >= j)
+        rows.tally[a] = column * (useful & (a >= j))
+    candidates = 0
+    if canonical and later:
+        for t in range(later):
+            mark(rows.marks, rows.touched[t])
+        candidates = drain(rows.marks, columns.attribute, 0)
+        for c in range(candidates):
+            columns.candidate[c] = rows.tally[columns.attribute[c]]
+    for t in range(later):
+        rows.tally[rows.touched[t]] = 0
+    if not canonical:
+        return 0, -1, 0
+
+    for w in range(table.width):
+        base = table.split + WORD * w
+        before = below(j - base)
+        every, some, useful_bits = -1, 0, 0
+        for i in range(count):
+            word = table.words[w * table.stride + rows.chosen[i]]
+            rows.words[i] = word
+            free &= ~(((word & before) != 0) << i)
+            useful_bits |= word & (some | -((free >> i) & 1))
+            every &= word
+            some |= word
+        if every & before:
+            return 0, -1, 0
+        while useful_bits:
+            bit = useful_bits & -useful_bits
+            column = _rows_with(rows.words, count, bit) & everything
+            columns.guard[guards] = columns.candidate[candidates] = column
+            columns.attribute[candidates] = base + lowest(bit)
+            guards += (bit & before) != 0
+            candidates += (bit & before) == 0
+            useful_bits ^= bit
+
+    bits = 0
+    for i in range(count):
+        rows.weight[i] = table.weight[rows.chosen[i]]
+        bits |= rows.weight[i]
+    planes = 0
+    while bits >> planes:
+        columns.planes[1 + planes] = _rows_with(rows.weight, count, 1 << planes)
+        planes += 1
+    columns.planes[0] = planes
+    return candidates, guards, free
+
+
+@inline
+def _rows_with(words: Words, count: int, bit: int) -> int:
+    column = 0
+    for i in range(0, count, LANES):
+        column |= overlaps(load(words, i), bit) << i
+    return column
+
+
+@inline
+def weight_of(columns: Columns, extent: int) -> int:
+    weight = 0
+    for plane in range(columns.planes[0], 0, -1):
+        weight += weight + popcount(extent & columns.planes[plane])
+    return weight
+
+
+@inline
+def _weights_of(columns: Columns, extents: Any) -> Any:
+    weights = popcounts(meet(extents, columns.planes[columns.planes[0]]))
+    for plane in range(columns.planes[0] - 1, 0, -1):
+        weights = add(add(weights, weights), popcounts(meet(extents, columns.planes[plane])))
+    return weights
+
+
+@inline
+def _useful(extents: Any, free: int) -> Any:
+    """The extents with two rows, or with a free one."""
+    return overlaps(extents, join(add(extents, -1), free))
+
+
+@inline
+def close(
+    columns: Columns,
+    intent: Words,
+    size: int,
+    extent: int,
+    free: int,
+    first: int,
+    last: int,
+    min_weight: int,
+) -> tuple[int, int]:
+    """Cut the candidates ``first`` to ``last`` down to an extent.
+
+    Those that hold all of it join the intent. Those that hold a useful part go on from ``last``.
+    Returns the intent's new size and the end of the new candidates.
+    """
+    end = last
+    for c in range(first, last, LANES):
+        present = below(last - c) & 0xFF
+        parts, attributes = meet(load(columns.candidate, c), extent), load(columns.attribute, c)
+        whole = equal(parts, extent) & present
+        size = append(intent, size, attributes, whole)
+        kept = _useful(parts, free) & (present ^ whole)
+        if min_weight > 1:
+            kept &= at_least(_weights_of(columns, parts), min_weight)
+        append(columns.attribute, end, attributes, kept)
+        end = append(columns.candidate, end, parts, kept)
+    return size, end
+
+
+@inline
+def find_children(
+    columns: Columns, node: Frame, extent: int, free: int, first: int, last: int, top: int
+) -> None:
+    """List the canonical children of a node that has its candidates.
+
+    Its guards are the guards ``first`` to ``last`` cut down to its extent, and go on from ``top``.
+    """
+    guards = top
+    for g in range(first, last, LANES):
+        parts = meet(load(columns.guard, g), extent)
+        guards = append(columns.guard, guards, parts, _useful(parts, free) & below(last - g))
+
+    # A candidate within a guard stays within it in every descendant.
+    end = begin = node.begin
+    for c in range(begin, node.end, LANES):
+        parts, attributes = load(columns.candidate, c), load(columns.attribute, c)
+        kept = below(node.end - c) & 0xFF
+        for g in range(top, guards):
+            kept &= overlaps(parts, ~columns.guard[g])
+            free &= ~columns.guard[g]
+        append(columns.attribute, end, attributes, kept)
+        end = append(columns.candidate, end, parts, kept)
+
+    children = guards
+    for c in range(begin, end, LANES):
+        parts = load(columns.candidate, c)
+        canonical = below(end - c) & 0xFF
+        for g in range(guards, children):
+            canonical &= overlaps(parts, ~columns.guard[g])
+        for lane in range(LANES - 1):
+            canonical &= overlaps(parts, ~columns.candidate[c + lane]) | ((2 << lane) - 1)
+        append(columns.origin, children, count_from(c), canonical)
+        children = append(columns.guard, children, parts, canonical)
+    node.end, node.free, node.guards = end, free, top
+    node.first, node.next, node.last = guards, children, children

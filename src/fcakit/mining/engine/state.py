@@ -1,0 +1,134 @@
+"""The memory of one walk. Kernels see these tuples with pointers in place of the arrays."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.lanes import LANES
+from fcakit.core.marks import new_marks
+
+Words = NDArray[np.int64]
+
+WORD = 64
+SPARE = 2 * LANES
+
+# One node on the path from the root. Frame 0 is the input, and its only child is the root.
+FRAME = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            "size",  # the node's intent is intent[:size]
+            "weight",  # its support
+            "slot",  # its index in the output block, or -1
+            "first",  # its children are first to last, and those under next are still to visit
+            "next",
+            "last",
+            "begin",  # its rows, or its candidate columns, are begin to end
+            "end",
+            "items",  # with rows: their lists end here
+            "child",  # with rows: which child of its parent it is
+            "guards",  # with columns: its guards start here
+            "free",  # with columns: the rows that may lack every skipped attribute
+        )
+    ]
+)
+Frame = Any
+
+
+class Table(NamedTuple):
+    """Weighted rows. Attributes from ``split`` on are bits, and the rarer ones sorted lists."""
+
+    words: Words  # word w of row r is words[w * stride + r]
+    weight: Words
+    begin: Words  # the list of row r is items[begin[r]:end[r]]
+    end: Words
+    items: NDArray[np.int32]
+    stride: int
+    split: int
+    width: int  # words in a row
+
+    @classmethod
+    def blank(cls, rows: int, items: int, split: int, width: int) -> "Table":
+        stride = rows + SPARE
+        arrays = _words(width * stride), _words(stride), _words(stride), _words(stride)
+        return cls(*arrays, np.empty(items + 1, np.int32), stride, split, width)
+
+
+class Rows(NamedTuple):
+    """What the nodes with tables need besides their rows."""
+
+    attribute: Words  # of each child
+    bucket: Words  # a child in the lists has the rows holders[bucket[c]:bucket[c + 1]]
+    holders: NDArray[np.int32]
+    chosen: Words  # the rows of the child being entered
+    weight: Words  # and their weights, words and hashes
+    words: Words
+    hashes: Words
+    live: Words  # the bits that still matter in it
+    slots: NDArray[np.int32]  # a hash table of rows
+    tally: Words  # a number for each attribute, 0 between uses
+    touched: Words
+    marks: Words
+    max_items: int
+    max_children: int
+
+
+class Columns(NamedTuple):
+    """The nodes below the last table, where bit i of a word stands for one of its rows."""
+
+    candidate: Words  # the columns of the attributes that a node may still add, ascending
+    attribute: Words  # of each candidate
+    guard: Words  # the columns of skipped attributes, and then those of the node's children
+    origin: Words  # for a child's guard, its index among the candidates
+    planes: Words  # planes[1 + b] has the rows whose weight has bit b; planes[0] counts them
+
+
+class Path(NamedTuple):
+    frames: NDArray[Any]
+    intent: Words
+    start: Words
+    stop: Words
+    registers: Words  # see below
+
+
+# Registers: the deepest frame whose table is intact, and what a walk reports when it returns.
+INTACT, FOUND, DEPTH, ATTRIBUTE = range(4)
+
+
+def allocate(source: Table, attributes: int, room: int) -> tuple[Table, Rows, Columns, Path]:
+    """State for walking ``source``, with space for ``room`` tables of its size.
+
+    Memory that a walk never touches costs nothing, so the sizes are worst cases.
+    """
+    objects = len(source.weight)
+    longest = min(attributes, int(np.max(source.end - source.begin)) + WORD * source.width)
+    max_items, max_children = room * len(source.items), room * (attributes + WORD + 4)
+    table = Table.blank(room * objects, max_items, source.split, source.width)
+    rows = Rows(
+        attribute=_words(max_children),
+        bucket=_words(max_children),
+        holders=np.empty(max_items + 1, np.int32),
+        chosen=_words(objects),
+        weight=_words(objects),
+        words=_words(source.width * objects),
+        hashes=_words(objects),
+        live=_words(source.width),
+        slots=np.zeros(4 << objects.bit_length(), np.int32),
+        tally=np.zeros(attributes + 1, np.int64),
+        touched=_words(attributes),
+        marks=new_marks(attributes),
+        max_items=max_items,
+        max_children=max_children,
+    )
+    stacked = (min(objects, WORD) + 2) * (min(attributes, WORD * longest) + SPARE)
+    columns = Columns(*(_words(stacked) for _ in range(4)), _words(WORD))
+    frames = np.zeros(min(objects, longest) + 3, FRAME)
+    frames[0]["last"], frames[0]["end"], frames[0]["items"] = 1, objects, len(source.items)
+    rows.attribute[0] = -1
+    path = Path(frames, *(_words(attributes) for _ in range(3)), np.zeros(4, np.int64))
+    return table, rows, columns, path
+
+
+def _words(count: int) -> Words:
+    return np.empty(count + SPARE, np.int64)

@@ -1,0 +1,220 @@
+"""The walk through the search tree, from any position to any other."""
+
+from fcakit.core.bits import below, pointers
+from fcakit.core.blocks import Block
+from fcakit.core.jit import inline, kernel, routine
+from fcakit.core.lanes import LANES, load, store
+from fcakit.mining.engine.columns import close, find_children, transpose, weight_of
+from fcakit.mining.engine.rows import choose, deliver, project
+from fcakit.mining.engine.state import (
+    ATTRIBUTE,
+    DEPTH,
+    FOUND,
+    INTACT,
+    WORD,
+    Columns,
+    Frame,
+    Path,
+    Rows,
+    Table,
+    Words,
+)
+
+# Why a walk returned.
+FINISHED, PAUSED, OUT_OF_ROOM = range(3)
+# What became of a child of a node with a table.
+_REJECTED, _OPENED, _TRANSPOSED, _NO_ROOM = range(4)
+
+_REACHED = 1 << 40
+
+
+@kernel
+def walk(
+    source_arrays: Table,
+    table_arrays: Table,
+    row_arrays: Rows,
+    column_arrays: Columns,
+    path_arrays: Path,
+    block_arrays: Block,
+    start_size: int,
+    stop_size: int,
+    min_weight: int,
+    min_size: int,
+    budget: int,
+    room: int,
+    weigh: int,
+) -> int:
+    """Visit the intents in [``path.start``, ``path.stop``), until ``budget`` is spent.
+
+    They go to the block, if it has any length, until their sizes (and weights, times ``weigh``)
+    add up to ``room``. Unless finished, the walk reports the child that it would enter next.
+    """
+    source, table, rows = pointers(source_arrays), pointers(table_arrays), pointers(row_arrays)
+    columns, path, block = pointers(column_arrays), pointers(path_arrays), pointers(block_arrays)
+    frames, intent, keeping = path.frames, path.intent, len(block_arrays.back) > 0
+    if keeping:
+        budget = min(budget, len(block_arrays.back))
+
+    # Down to depth `fence` the path leads to the stop, and goes on with the child `barred`.
+    # While `seeking`, the whole path leads to the start, and goes on with the child `sought`.
+    depth, fence, barred, seeking, sought = 0, 0, -1, True, -1
+    tables = 1  # frames under this depth have rows, and the others columns
+    found, status = 0, FINISHED
+    parent = frames[0]
+    parent.next, parent.slot = 1, -1
+    while True:
+        if parent.next == parent.first:
+            if depth == fence:
+                break
+            depth -= 1
+            parent, seeking = frames[depth], False
+            continue
+        child = parent.next - 1
+        tied = False
+        if seeking or depth == fence or budget <= 0:
+            j = rows.attribute[child] if depth < tables else _attribute(columns, child)
+            if seeking and j > sought:
+                parent.next = child
+                continue
+            seeking &= j == sought
+            if depth == fence and j < barred:
+                break
+            tied = depth == fence and j == barred
+            if budget <= 0 and not seeking:
+                status, path.registers[ATTRIBUTE] = PAUSED, j
+                break
+        parent.next = child
+        node = frames[depth + 1]
+
+        if depth < tables:
+            origin = table if depth else source
+            outcome, work, extent, free, last, guards = _enter(
+                origin, table, rows, columns, path, depth, child, min_weight
+            )
+            budget -= 0 if seeking else work
+            if outcome == _REJECTED:
+                continue
+            if outcome == _NO_ROOM:
+                status, path.registers[ATTRIBUTE] = OUT_OF_ROOM, rows.attribute[child]
+                break
+            in_columns = outcome == _TRANSPOSED
+            tables = depth + (1 if in_columns else 2)
+            size, first, first_guard, top = node.size, 0, 0, guards
+        else:
+            in_columns, extent, free = True, columns.guard[child], parent.free
+            size, first, last = parent.size, columns.origin[child], parent.end
+            first_guard, guards, top = parent.guards, child, parent.last
+        if in_columns:
+            node.size, end = close(columns, intent, size, extent, free, first, last, min_weight)
+            node.first = node.next = 0
+            if end > last:
+                node.begin, node.end = last, end
+                find_children(columns, node, extent, free, first_guard, guards, top)
+                budget -= (last - first + guards - first_guard) >> 6
+            if keeping:
+                node.weight = weight_of(columns, extent)
+
+        depth += 1
+        if tied:
+            fence, barred = depth, _pivot(intent, node.size, path.stop, stop_size, rows.tally)
+            if barred == _REACHED:
+                break
+        if seeking:
+            sought = _pivot(intent, node.size, path.start, start_size, rows.tally)
+            seeking = sought != _REACHED
+        node.slot = -1
+        if not seeking:
+            budget -= 1
+            if node.size >= min_size:
+                if keeping:
+                    _record(block, found, parent, node, intent)
+                    room -= node.size + weigh * node.weight
+                    budget = budget if room > 0 else 0
+                found += 1
+        parent = node
+    path.registers[FOUND], path.registers[DEPTH] = found, depth
+    return status
+
+
+@inline
+def _attribute(columns: Columns, child: int) -> int:
+    return int(columns.attribute[columns.origin[child]])
+
+
+@routine
+def _enter(
+    origin: Table,
+    table: Table,
+    rows: Rows,
+    columns: Columns,
+    path: Path,
+    depth: int,
+    child: int,
+    min_weight: int,
+) -> tuple[int, int, int, int, int, int]:
+    """Enter a child of a node with a table.
+
+    Returns the outcome and the work done, and if the child's rows became columns, its extent,
+    its free rows, and its numbers of candidates and guards.
+    """
+    parent, node = path.frames[depth], path.frames[depth + 1]
+    if depth < path.registers[INTACT] and node.child == child:
+        node.next = node.last  # an earlier walk left this very table
+        return _OPENED, 0, 0, 0, 0, 0
+    path.registers[INTACT] = depth
+
+    j = rows.attribute[child]
+    count = choose(origin, rows, parent, child)
+    work = 1 + (count * (2 + origin.width) >> 2)
+    node.size = parent.size
+    if count > WORD:
+        node.begin = node.end = parent.end if depth else 0
+        node.items = parent.items if depth else 0
+        node.first = node.last = parent.last + 1
+        if (
+            node.begin + count + LANES > table.stride
+            or node.items + parent.items - origin.begin[parent.begin] > rows.max_items
+            or node.first + table.split + WORD * table.width - j >= rows.max_children
+        ):
+            return _NO_ROOM, 0, 0, 0, 0, 0
+        if not project(origin, table, rows, node, path.intent, count, j, min_weight):
+            return _REJECTED, work, 0, 0, 0, 0
+        count = node.end - node.begin
+        if count > WORD or count == 0:
+            if count:
+                deliver(table, rows, node, j)
+            node.next, node.child, path.registers[INTACT] = node.last, child, depth + 1
+            return _OPENED, work, 0, 0, 0, 0
+        for i in range(count):
+            rows.chosen[i] = node.begin + i
+        origin = table
+    candidates, guards, free = transpose(origin, rows, columns, count, j)
+    return _REJECTED if guards < 0 else _TRANSPOSED, work, below(count), free, candidates, guards
+
+
+@routine
+def _pivot(intent: Words, size: int, target: Words, target_size: int, flags: Words) -> int:
+    """The first attribute of a target that the intent lacks, if the intent precedes the target."""
+    if target_size and target[0] < 0:
+        return -1
+    for k in range(size):
+        flags[intent[k]] = 1
+    shared = 0
+    while shared < target_size and flags[target[shared]]:
+        shared += 1
+    pivot = target[shared] if shared < target_size else _REACHED
+    for k in range(size):
+        flags[intent[k]] = 0
+        shared -= intent[k] < pivot
+    return pivot if shared == 0 else _REACHED
+
+
+@inline
+def _record(block: Block, slot: int, parent: Frame, node: Frame, intent: Words) -> None:
+    inherited = parent.size if parent.slot >= 0 else 0
+    shift = block.offsets[slot] - inherited
+    for k in range(inherited, node.size, LANES):
+        store(block.added, shift + k, load(intent, k))
+    block.back[slot] = slot - parent.slot if parent.slot >= 0 else 0
+    block.offsets[slot + 1] = shift + node.size
+    block.sizes[slot], block.weights[slot], node.slot = node.size, node.weight, slot

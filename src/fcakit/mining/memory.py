@@ -1,0 +1,67 @@
+"""Stopping a run whose concepts will not fit in memory."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from fcakit.core.errors import TooManyConceptsError
+from fcakit.mining.progress import Progress, roughly
+
+_SMALL = 64 << 20  # results up to this size are not worth a look at the machine
+_PROBES = 128
+_CERTAIN = 10  # an estimate this many times too large is no accident
+
+
+class MemoryGuard:
+    """Counts the bytes kept. By default they may take half of the memory that is free."""
+
+    def __init__(self, progress: Progress, limit: int | None) -> None:
+        self._progress, self._limit = progress, limit
+        self._used = self._concepts = 0
+        self._next_look = _SMALL if limit is None else min(_SMALL, limit)
+
+    def add(self, concepts: int, size: int) -> None:
+        self._concepts += concepts
+        self._used += size
+        if self._used <= self._next_look:
+            return
+        if self._limit is None:
+            self._limit = (self._used + _free_memory()) // 2
+        self._next_look = min(self._limit, 2 * self._used)
+        # Probing is worth its time only once the result is a fair part of the limit, or large.
+        if self._used > self._limit or (
+            self._used > min(self._limit // 16, 8 * _SMALL)
+            and self._needed() > _CERTAIN * self._limit
+        ):
+            raise self._error(self._limit)
+
+    def _error(self, allowed: int) -> TooManyConceptsError:
+        return TooManyConceptsError(
+            f"this context has about {roughly(self._progress.total(_PROBES))} concepts. They would "
+            f"take about {_size(self._needed())} of memory, and max_memory is {_size(allowed)}. "
+            "Keep the frequent ones with min_support or min_frequency, go through them all with "
+            "fcakit.stream, or write them to a file with `fcakit mine -o`."
+        )
+
+    def _needed(self) -> float:
+        return self._progress.total(_PROBES) * self._used / max(1, self._concepts)
+
+
+def _free_memory() -> int:
+    """What the machine, the container and the process's own limit all still allow."""
+    import psutil
+
+    free = [psutil.virtual_memory().available]
+    process = psutil.Process()
+    for file in "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes":
+        with suppress(OSError, ValueError):
+            free.append(int(Path(file).read_text()) - process.memory_info().rss)
+    if hasattr(psutil, "RLIMIT_AS") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        free.append(cap - process.memory_info().vms)
+    return int(min(free))
+
+
+def _size(size: float) -> str:
+    for unit, name in (1e9, "GB"), (1e6, "MB"), (1e3, "kB"):
+        if size >= 10 * unit:
+            return f"{roughly(size / unit)} {name}"
+    return f"{roughly(size)} bytes"

@@ -1,0 +1,112 @@
+"""What to mine, and in which order."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.blocks import Block
+from fcakit.core.context import Context
+from fcakit.core.derivation import frequencies
+from fcakit.core.errors import InputError
+from fcakit.core.lectic import Order, Position, Range
+from fcakit.core.sets import Sets
+
+OrderChoice = Literal["auto", "given"] | Order
+
+
+@dataclass(frozen=True)
+class Search:
+    """The concepts of a context that have a minimum support, as closed sets of one side."""
+
+    context: Context
+    min_support: int
+    order: Order
+    frequencies: NDArray[np.int64]
+    """For each element of the order's side, the number of ``rows`` that hold it."""
+
+    @classmethod
+    def plan(cls, context: Context, min_support: int = 0, order: OrderChoice = "auto") -> "Search":
+        supports = frequencies(context.rows)
+        if order == "auto":
+            order = _fastest_order(context, supports, min_support)
+        elif order == "given":
+            order = Order("attributes", np.arange(len(supports), dtype=np.int32))
+        elif not isinstance(order, Order):
+            raise InputError(f"order must be 'auto', 'given' or a result's order, not {order!r}")
+        counts = supports if order.side == "attributes" else context.rows.sizes
+        if not np.array_equal(np.sort(order.sequence), np.arange(len(counts))):
+            raise InputError(f"the order does not list each of the context's {order.side} once")
+        return cls(context, min_support, order, counts)
+
+    @property
+    def transposed(self) -> bool:
+        return self.order.side == "objects"
+
+    @property
+    def rows(self) -> Sets:
+        """The sets whose intersections are mined."""
+        return self.context.columns if self.transposed else self.context.rows
+
+    @property
+    def min_weight(self) -> int:
+        """In how many rows a mined set lies at least. The set in none is `empty_extent`."""
+        return 1 if self.transposed else max(1, self.min_support)
+
+    @property
+    def min_size(self) -> int:
+        return self.min_support if self.transposed else 0
+
+    def empty_extent(self) -> Block | None:
+        """The set of all elements, if it is in no row and still asked for. It comes last."""
+        rows = self.rows
+        support = rows.width if self.transposed else 0
+        if support < self.min_support or np.any(rows.sizes == rows.width):
+            return None
+        return Block.single(np.arange(rows.width), 0)
+
+
+def _fastest_order(context: Context, supports: NDArray[np.int64], min_support: int) -> Order:
+    """The rarest elements first, on the side where fewer pairs of them occur together."""
+    sizes = context.rows.sizes
+    frequent = supports[supports >= min_support].astype(float)
+    surviving = frequent.sum() / max(1, context.crosses)
+    attribute_pairs = np.square(sizes * surviving).sum()
+    object_pairs = np.square(frequent).sum()
+    # Transposed, a support prunes nothing, so only a trifling one allows it.
+    if min_support <= 2 and 2 * object_pairs < attribute_pairs:
+        return Order("objects", np.argsort(sizes, kind="stable").astype(np.int32))
+    return Order("attributes", np.argsort(supports, kind="stable").astype(np.int32))
+
+
+class Step(NamedTuple):
+    """The outcome of one bounded piece of work on a range."""
+
+    found: int
+    block: Block | None
+    rest: Position | None
+    """Where to go on from, unless the range is finished."""
+
+
+class Output(NamedTuple):
+    """How large a block may grow."""
+
+    length: int = 1 << 15
+    members: int = 1 << 19
+    """A limit on the total size of its sets, once they are written out."""
+    both_sides: bool = False
+    """Whether the concepts' other sides count towards that."""
+
+    def buffer(self, width: int) -> Block:
+        return Block.buffer(self.length, self.members + width + 16)
+
+
+COUNT_ONLY = Output(length=0, members=0)
+
+
+class Miner(Protocol):
+    """One thread's means of mining ranges. It leaves out the search's `empty_extent`."""
+
+    def run(self, span: Range, budget: int) -> Step:
+        """Mine from the start of a range, for about as long as ``budget`` concepts take."""

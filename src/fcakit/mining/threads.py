@@ -1,0 +1,146 @@
+"""Mining ranges on threads, with the results in lectic order.
+
+The unfinished work is a list of consecutive ranges. A thread takes the first one that is free and
+mines it for a bounded time. What remains goes back in its place, cut into pieces for the others.
+So the load evens out however skewed the tree is, and the threads stay near the front.
+"""
+
+import threading
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from fcakit.core.blocks import Block
+from fcakit.core.lectic import Position, Range
+from fcakit.mining.cuts import cut
+from fcakit.mining.search import Miner
+
+T = TypeVar("T")
+
+# A step takes about as long as this many concepts. They start short, so small jobs share too.
+_SHORTEST_STEP, _LONGEST_STEP = 1 << 12, 1 << 19
+
+
+class Piece(NamedTuple, Generic[T]):
+    """The concepts after the previous piece and before ``stop``."""
+
+    found: int
+    content: T | None
+    stop: Position
+
+
+@dataclass(eq=False)
+class _Task(Generic[T]):
+    span: Range
+    taken: bool = False
+    piece: Piece[T] | None = None
+
+
+class Crew(Generic[T]):
+    """``jobs`` threads, of which the one that iterates over `pieces` is the first.
+
+    :param finish: turns a block into a piece's content, on the thread that mined it.
+    :param streaming: keep only a few finished pieces a thread waiting for their turn.
+    """
+
+    def __init__(
+        self,
+        new_miner: Callable[[], Miner],
+        finish: Callable[[Block], T],
+        ranges: Iterable[Range],
+        width: int,
+        jobs: int,
+        streaming: bool,
+    ) -> None:
+        self._new_miner, self._finish = new_miner, finish
+        self._width, self._jobs, self._streaming = width, jobs, streaming
+        self._tasks: list[_Task[T]] = [_Task(span) for span in ranges]
+        self._changed = threading.Condition()
+        self._threads: list[threading.Thread] = []
+        self._idle = 0
+        self._budget = _SHORTEST_STEP if jobs > 1 else _LONGEST_STEP
+        self._closed = False
+        self._error: BaseException | None = None
+        self.found = 0
+        """The concepts found so far, including those that wait for their turn."""
+
+    def pieces(self) -> Generator[Piece[T] | None, None, None]:
+        """The pieces in order, with None between them whenever this thread has done a step."""
+        miner = self._new_miner() if self._tasks else None
+        try:
+            while miner and self._tasks:
+                with self._changed:
+                    if self._error:
+                        raise self._error
+                    task, piece = None, self._tasks[0].piece
+                    if piece:
+                        del self._tasks[0]
+                        self._changed.notify()
+                    elif not (task := self._take()):
+                        self._wait()
+                if task:
+                    self._step(miner, task)
+                yield piece
+        finally:
+            with self._changed:
+                self._closed = True
+                self._changed.notify_all()
+
+    def _work(self) -> None:
+        try:
+            miner = self._new_miner()
+            while True:
+                with self._changed:
+                    while not self._closed and not (task := self._take()):
+                        self._wait()
+                    if self._closed or not task:
+                        return
+                self._step(miner, task)
+        except BaseException as error:
+            with self._changed:
+                self._error = error
+                self._changed.notify_all()
+
+    def _wait(self) -> None:
+        self._idle += 1
+        self._changed.wait()
+        self._idle -= 1
+
+    def _take(self) -> _Task[T] | None:
+        waiting = 0
+        for task in self._tasks:
+            if not task.taken:
+                task.taken = True
+                return task
+            waiting += not task.piece or task.piece.content is not None
+            if self._streaming and waiting >= 4 * self._jobs:
+                break
+        return None
+
+    def _step(self, miner: Miner, task: _Task[T]) -> None:
+        found, block, rest = miner.run(task.span, self._budget)
+        with self._changed:
+            self.found += found
+            if rest is not None:
+                self._put_back(task, rest)
+        content = None if block is None else self._finish(block)
+        with self._changed:
+            task.piece = Piece(found, content, task.span.stop if rest is None else rest)
+            if task is self._tasks[0]:
+                self._changed.notify_all()
+
+    def _put_back(self, task: _Task[T], rest: Position) -> None:
+        self._budget = min(_LONGEST_STEP, self._budget + self._budget // (8 * self._jobs))
+        free = sum(not other.taken for other in self._tasks)
+        # A stream needs small pieces at the front. Otherwise, few large ones repeat less work.
+        if self._streaming:
+            spans = cut(task.span, rest, self._width, 2 * self._jobs - 1, 1)
+        else:
+            spans = cut(task.span, rest, self._width, 2 * self._jobs - 1 - free, 8)
+        after = self._tasks.index(task) + 1
+        self._tasks[after:after] = map(_Task, spans)
+        self._changed.notify(len(spans) - 1 + self._streaming)
+        wanted = free + len(spans) - 1 - self._idle
+        for _ in range(min(wanted, self._jobs - 1 - len(self._threads))):
+            self._threads.append(threading.Thread(target=self._work, name="fcakit", daemon=True))
+            self._threads[-1].start()

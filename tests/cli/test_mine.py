@@ -1,0 +1,125 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from tables import contranominal, defrein
+
+import fcakit
+
+
+@pytest.fixture
+def small(tmp_path):
+    fcakit.write(defrein(), tmp_path / "small.cxt")
+    return tmp_path / "small.cxt"
+
+
+@pytest.fixture
+def endless(tmp_path):
+    fcakit.write(contranominal(60), tmp_path / "endless.cxt")
+    return tmp_path / "endless.cxt"
+
+
+@contextmanager
+def started(*arguments):
+    command = [sys.executable, "-m", "fcakit", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def complaints(errors):
+    return [line for line in errors.splitlines() if not line.startswith("Compiling")]
+
+
+@pytest.mark.parametrize(
+    ("options", "count"),
+    [
+        ([], 21),
+        (["--min-support", "3"], 9),
+        (["--min-support", "50%", "--method", "nextclosure"], 9),
+    ],
+)
+def test_count_prints_the_number_alone(run, small, options, count):
+    assert run("mine", small, "--count", *options).stdout == f"{count}\n"
+
+
+def test_json_lines_in_the_given_order(run, small):
+    lines = run("mine", small, "--format", "jsonl", "--order", "given", "--extents").stdout
+    assert len(lines.splitlines()) == 21
+    assert json.loads(lines.splitlines()[6]) == {
+        "intent": ["c", "g"],
+        "support": 3,
+        "extent": ["2", "3", "10"],
+    }
+
+
+def test_the_ending_of_the_output_picks_its_format(run, small, tmp_path):
+    assert run("mine", small, "-o", tmp_path / "out.CSV", "--order", "given").stdout == ""
+    assert (tmp_path / "out.CSV").read_text().startswith('support,intent\n6,""\n4,"f"\n')
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--min-support", "0.5"], "percentage"),
+        (["--min-support", "101%"], "percentage"),
+        (["-o", "out.xyz"], "--format"),
+        (["-o", "nowhere/out.csv"], "nowhere/out.csv: No such file"),
+        (["-o", "small.cxt", "--format", "csv"], "is the input file"),
+    ],
+)
+def test_bad_options_get_one_message_and_change_nothing(run, small, tmp_path, options, cause):
+    result = run("mine", small, *options, cwd=tmp_path)
+    assert result.returncode != 0
+    assert cause in result.stderr
+    assert "Traceback" not in result.stderr
+    assert list(tmp_path.iterdir()) == [small]
+    assert fcakit.read(small) == defrein()
+
+
+def test_a_closed_pipe_ends_the_run_quietly(endless):
+    with started("mine", endless) as process:
+        assert process.stdout.readline() == b"60  {}\n"
+        process.stdout.close()
+        assert process.wait(60) == 0
+        assert complaints(process.stderr.read().decode()) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+def test_a_long_run_shows_its_end_and_ctrl_c_keeps_the_old_file(endless, tmp_path):
+    (out := tmp_path / "out.txt").write_text("old")
+    with started("mine", endless, "--count", "--progress", "-o", out) as process:
+        shown = b""
+        while b"years left" not in shown:
+            assert (chunk := process.stderr.read1())
+            shown += chunk
+        process.send_signal(signal.SIGINT)
+        assert process.wait(10) == 130
+        assert b"Traceback" not in process.stderr.read()
+    assert out.read_text() == "old"
+    assert set(tmp_path.iterdir()) == {endless, out}
+
+
+def test_only_the_first_run_compiles_and_says_so(run, small, tmp_path):
+    """It also compiles for the plainest processor, where vector operations take another form."""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_CPU_NAME": "generic"}
+    first, second = (
+        run("mine", small, "--count", "--min-support", 3, env=environment) for _ in range(2)
+    )
+    assert first.stderr.count("Compiling") == 1
+    assert (first.stdout, second.stdout, second.stderr) == ("9\n", "9\n", "")
+
+
+@pytest.mark.parametrize("arguments", [["-c", "import fcakit"], ["-m", "fcakit", "mine", "--help"]])
+def test_starting_loads_no_heavy_library(arguments):
+    command = [sys.executable, "-X", "importtime", *arguments]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    modules = {line.rpartition("|")[2].strip() for line in lines}
+    assert "fcakit" in modules
+    assert not modules & {"numba", "sklearn", "numpy", "pandas", "pyarrow"}

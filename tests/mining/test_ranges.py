@@ -1,0 +1,141 @@
+"""Any cuts, threads, supports and buffers give the oracle's sequence."""
+
+from itertools import pairwise
+
+import naive
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tables import tables
+
+import fcakit
+from fcakit.core.concepts import Concepts
+from fcakit.core.lectic import END, Order, Range, key, precedes
+from fcakit.mining import threads
+from fcakit.mining.cuts import cut
+from fcakit.mining.engine import source
+from fcakit.mining.engine.miner import Engine
+from fcakit.mining.nextclosure import NextClosure
+from fcakit.mining.run import Run
+from fcakit.mining.search import Output, Search
+
+supports = st.sampled_from([0, 0, 1, 2, 3, 10, 66])
+outputs = st.builds(
+    Output, st.sampled_from([1, 2, 7, 1000]), st.sampled_from([1, 30, 10_000]), st.booleans()
+)
+
+
+def expected(table, order, min_support):
+    """The (extent, intent) pairs, sorted by the order's side."""
+    side = order.side == "attributes"
+    pairs = naive.concepts(table, min_support)
+    return sorted(pairs, key=lambda pair: naive.lectic_key(pair[side], order.sequence.tolist()))
+
+
+def pairs(concepts):
+    sets = (concepts.extent_sets(), concepts.intent_sets())
+    result = [(frozenset(a.tolist()), frozenset(b.tolist())) for a, b in zip(*sets, strict=True)]
+    assert concepts.supports.tolist() == [len(a) for a, _ in result]
+    assert concepts.intent_sizes.tolist() == [len(b) for _, b in result]
+    return result
+
+
+def draw_order(data, table):
+    kind = data.draw(st.sampled_from(["auto", "given", "attributes", "objects"]))
+    if kind in ("auto", "given"):
+        return kind
+    random = np.random.default_rng(data.draw(st.integers(0, 99)))
+    return Order(kind, random.permutation(table.shape[kind == "attributes"]).astype(np.int32))
+
+
+def draw_cuts(data, closed, width):
+    """Closed sets, parts of them, and sets that are nowhere near one."""
+    cuts = set()
+    for _ in range(data.draw(st.integers(0, 6)) if closed and width else 0):
+        near = data.draw(st.sampled_from(closed))
+        noise = data.draw(st.sets(st.integers(0, width - 1), max_size=2))
+        cuts.add(tuple(sorted(set(near[: data.draw(st.integers(0, width))]) ^ noise)))
+    return sorted(cuts | {(), END}, key=key)
+
+
+@settings(max_examples=600)
+@given(tables(), supports, outputs, st.sampled_from([Engine, Engine, NextClosure]), st.data())
+def test_ranges_mined_in_any_order_hold_exactly_their_concepts(table, support, output, kind, data):
+    context = fcakit.Context(table)
+    search = Search.plan(context, support, draw_order(data, table))
+    if len(search.rows) < search.min_weight:
+        return
+    side = not search.transposed
+    wanted = [pair for pair in expected(table, search.order, support) if pair[not side]]
+    closed = [search.order.position(pair[side]) for pair in wanted]
+    with pytest.MonkeyPatch.context() as patch:  # all lists, all bits, or the usual mixture
+        patch.setattr(source, "_CROSSES_A_WORD", data.draw(st.sampled_from([-1, 1.5, 99])))
+        miner = kind.prepare(search, output)()
+    budget = data.draw(st.sampled_from([0, 3, 50, 10**6]))
+    spans = list(pairwise(draw_cuts(data, closed, search.rows.width)))
+    for start, stop in data.draw(st.permutations(spans)):
+        blocks, rest = [], start
+        while rest is not None:
+            step = miner.run(Range(rest, stop), budget)
+            assert step.rest is None or key(rest) < key(step.rest) < key(stop)
+            blocks += [step.block] if step.found else []
+            rest = step.rest
+        inside = [
+            p for p, c in zip(wanted, closed, strict=True) if key(start) <= key(c) < key(stop)
+        ]
+        assert pairs(Concepts(context, search.order, blocks)) == inside
+
+
+@settings(max_examples=200)
+@given(tables(), supports, outputs, st.integers(1, 5), st.booleans(), st.data())
+def test_any_number_of_threads_gives_one_sequence(table, support, output, jobs, streaming, data):
+    context = fcakit.Context(table)
+    method = data.draw(st.sampled_from(["auto", "nextclosure"]))
+    run = Run.plan(context, support, jobs, method, order=draw_order(data, table))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(threads, "_SHORTEST_STEP", data.draw(st.sampled_from([1, 10, 4096])))
+        pieces = list(run.pieces(output, lambda block: block, streaming))
+        count = run.count()
+    concepts = Concepts(context, run.search.order, [p.content for p in pieces if p.found])
+    assert pairs(concepts) == expected(table, run.search.order, support)
+    assert count == len(concepts)
+
+
+@pytest.mark.parametrize("order", ["auto", "given"])
+@pytest.mark.parametrize(
+    ("objects", "attributes", "density", "support"),
+    [(3000, 12, 0.5, 0), (3000, 90, 0.4, 150), (2000, 400, 0.02, 0), (400, 140, 0.6, 100)],
+)
+def test_deep_tables_agree_with_nextclosure(objects, attributes, density, support, order):
+    """Too many concepts for the oracle, which vouches for NextClosure above."""
+    random = np.random.default_rng(objects)
+    table = random.random((objects, attributes)) < density * random.random(attributes) ** 0.3
+    table[:, :3] = table[:, 3:6] | table[:, 6:9]
+    context = fcakit.Context(table[random.integers(objects, size=objects)])
+    ours = fcakit.mine(context, support, order=order)
+    textbook = fcakit.mine(context, support, method="nextclosure", order=order)
+    assert len(ours) > 1000
+    assert ours.intent_sets() == textbook.intent_sets()
+    assert np.array_equal(ours.supports, textbook.supports)
+
+
+def test_a_path_of_many_large_tables_gets_more_room():
+    context = fcakit.Context(~np.eye(200, dtype=bool))
+    concepts = fcakit.mine(context, order="given", start=range(190))
+    assert concepts.intent_sizes.min() == 190
+    assert len({concept.intent for concept in concepts}) == len(concepts) == 2**10
+
+
+ranks = st.sets(st.integers(0, 9)).map(lambda members: tuple(sorted(members)))
+
+
+@given(st.sets(ranks, min_size=3, max_size=3), st.booleans(), st.integers(-1, 9), st.integers(1, 8))
+def test_cuts_tile_the_rest_of_a_range(points, open_ended, pieces, stretch):
+    start, rest, stop = sorted(points, key=key)
+    stop = END if open_ended else stop
+    spans = cut(Range(start, stop), rest, 10, pieces, stretch)
+    assert 1 <= len(spans) <= max(1, pieces)
+    assert [span.start for span in spans] == [rest, *(span.stop for span in spans[:-1])]
+    assert spans[-1].stop == stop
+    assert all(precedes(*span) and list(span.start) == sorted(set(span.start)) for span in spans)
