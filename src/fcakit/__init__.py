@@ -15,10 +15,20 @@ if TYPE_CHECKING:
     from fcakit.core.errors import MissingExtraError as MissingExtraError
     from fcakit.core.errors import TooManyConceptsError as TooManyConceptsError
     from fcakit.formats.api import read as read
-    from fcakit.formats.api import write as write
+    from fcakit.formats.api import read_table as read_table
+    from fcakit.formats.writing import write as write
     from fcakit.mining.api import count as count
     from fcakit.mining.api import mine as mine
     from fcakit.mining.api import stream as stream
+    from fcakit.scaling.fitted import Scaling as Scaling
+    from fcakit.scaling.fitted import scale as scale
+    from fcakit.scaling.scales import Dichotomic as Dichotomic
+    from fcakit.scaling.scales import Nominal as Nominal
+    from fcakit.scaling.table import Table as Table
+    from fcakit.scaling.thresholds import Bins as Bins
+    from fcakit.scaling.thresholds import Biordinal as Biordinal
+    from fcakit.scaling.thresholds import Interordinal as Interordinal
+    from fcakit.scaling.thresholds import Ordinal as Ordinal
 
 _HOMES = {
     "Concept": "core.concepts",
@@ -29,10 +39,20 @@ _HOMES = {
     "MissingExtraError": "core.errors",
     "TooManyConceptsError": "core.errors",
     "read": "formats.api",
-    "write": "formats.api",
+    "read_table": "formats.api",
+    "write": "formats.writing",
     "count": "mining.api",
     "mine": "mining.api",
     "stream": "mining.api",
+    "Scaling": "scaling.fitted",
+    "scale": "scaling.fitted",
+    "Dichotomic": "scaling.scales",
+    "Nominal": "scaling.scales",
+    "Table": "scaling.table",
+    "Bins": "scaling.thresholds",
+    "Biordinal": "scaling.thresholds",
+    "Interordinal": "scaling.thresholds",
+    "Ordinal": "scaling.thresholds",
 }
 
 __all__ = sorted(_HOMES)

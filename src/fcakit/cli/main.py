@@ -10,11 +10,16 @@ from typing import NoReturn
 
 import click
 
+from fcakit.cli.convert import convert
+from fcakit.cli.info import info
+from fcakit.cli.mine import mine
 from fcakit.core.errors import FcakitError
 from fcakit.core.files import discard_drafts
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[info, convert, mine], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="fcakit")
 def fcakit() -> None:
     """Formal Concept Analysis: from a table or transactions to its concepts."""
@@ -35,7 +40,7 @@ def _run() -> int:
     remarks = logging.getLogger("fcakit")
     remarks.addHandler(logging.StreamHandler())
     remarks.setLevel(logging.INFO)
-    warnings.showwarning = lambda message, *_: remarks.warning("Warning: %s", message)  # type: ignore[assignment]
+    warnings.showwarning = lambda message, *_: remarks.warning("Warning: %s", message)
     try:
         try:
             fcakit(prog_name="fcakit")

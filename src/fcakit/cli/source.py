@@ -1,20 +1,106 @@
 """The FILE argument, and the options that say how to read it."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from fcakit.formats.names import READABLE
 
-def reads_context(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the FILE argument and the reading options, and pass it ``context``."""
+if TYPE_CHECKING:
+    from fcakit.scaling.fitted import Scales, Scaling
 
-    @click.argument("file")
+Command = Callable[..., None]
+
+_HINTS = "sheet", "header", "separator", "encoding", "decimal", "dates"
+_OPTIONS = [
+    click.argument("file"),
+    click.option(
+        "--from",
+        "from_format",
+        type=click.Choice(READABLE, case_sensitive=False),
+        metavar="FORMAT",
+        help=f"How to read FILE: {', '.join(READABLE)}.  [default: by its content]",
+    ),
+    click.option(
+        "--scale",
+        "scale_options",
+        multiple=True,
+        metavar="COLUMN=SCALE",
+        help="The scale of a table's column, or of all (*): boolean, nominal, dichotomic, ordinal, "
+        "interordinal, biordinal, bins, items, names, ignore, or @FILE for your own. "
+        "Thresholds follow a colon, as in age=ordinal:18,65. Can be repeated.",
+    ),
+    click.option("--scaling", "scaling_file", metavar="FILE", help="Apply a saved scaling."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
+    click.option("--header/--no-header", default=None, help="Whether the columns have names."),
+    click.option(
+        "--separator", metavar="CHAR", help="What stands between cells, such as ; or tab."
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of the text, such as cp1251."),
+    click.option("--decimal", type=click.Choice(["point", "comma"]), help="How to read 1,234."),
+    click.option(
+        "--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 01/02/2024."
+    ),
+]
+
+
+def takes_file(command: Command) -> Command:
+    """Add FILE and the reading options, and pass ``reading``: the arguments for `fcakit.read`."""
+
     @wraps(command)
-    def run(file: str, **others: Any) -> None:
+    def run(
+        file: str,
+        from_format: str | None,
+        scale_options: tuple[str, ...],
+        scaling_file: str | None,
+        **others: Any,
+    ) -> None:
+        reading = {name: others.pop(name) for name in _HINTS}
+        reading |= {"path": file, "format": from_format}
+        command(reading={**reading, "scales": _scales(scale_options, scaling_file)}, **others)
+
+    # Click lists parameters in the reverse of this list: the command's own come first.
+    own = run.__dict__.pop("__click_params__", [])
+    for option in reversed(_OPTIONS[1:]):
+        option(run)
+    run.__dict__["__click_params__"] += own
+    return _OPTIONS[0](run)
+
+
+def reads_context(command: Command) -> Command:
+    """Add FILE and the reading options, and pass the command ``context``."""
+
+    @wraps(command)
+    def run(reading: dict[str, Any], **others: Any) -> None:
         from fcakit.formats.api import read
 
-        command(context=read(file), **others)
+        command(context=read(**reading), **others)
 
-    return run
+    return takes_file(run)
+
+
+def _scales(options: tuple[str, ...], saved: str | None) -> "Scales | Scaling | None":
+    if saved is not None:
+        from fcakit.scaling.fitted import Scaling
+
+        if options:
+            raise click.UsageError("--scaling fixes every scale, so it does not go with --scale")
+        return Scaling.load(saved)
+    scales: dict[str, Any] = {}
+    for option in options:
+        # Both a column's name and a scale's values may hold an equals sign.
+        if not (match := re.fullmatch(r"(.*?)=\s*(@.+|[A-Za-z]+\s*(?::.*)?)", option, re.DOTALL)):
+            raise click.BadParameter(
+                f"expected COLUMN=SCALE, as in age=ordinal, not {option!r}", param_hint="--scale"
+            )
+        column, spec = match[1].strip(), match[2]
+        if spec.startswith("@"):
+            from fcakit.formats.api import read
+            from fcakit.formats.source import suffix_of
+
+            spec = read(spec[1:], "cross" if suffix_of(spec) in (".csv", ".tsv", ".xlsx") else None)
+        scales[column] = spec
+    return scales or None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fcakit.core.errors import InputError
+from fcakit.core.frames import open_frame
 from fcakit.core.sets import Sets
 
 MAX_SIDE = 2**31 - 2  # objects and attributes are 32-bit numbers inside
@@ -15,8 +16,8 @@ class Cells(NamedTuple):
     """A table's crosses, and its own names if it has any."""
 
     rows: Sets
-    objects: list[str] | None = None
-    attributes: list[str] | None = None
+    objects: list[Any] | None = None
+    attributes: list[Any] | None = None
 
 
 def cells_of(table: Any) -> Cells:
@@ -26,7 +27,29 @@ def cells_of(table: Any) -> Cells:
     sparse = sys.modules.get("scipy.sparse")
     if sparse is not None and sparse.issparse(table):
         return Cells(_from_sparse(table))
+    if not isinstance(table, np.ndarray | list) and (opened := open_frame(table)):
+        return _from_frame(*opened)
     return Cells(_from_dense(table))
+
+
+def _from_frame(frame: Any, objects: list[Any] | None) -> Cells:
+    """The index names the objects, or else a first column of distinct strings."""
+    columns = list(frame.iter_columns())
+    if objects is None and columns and not columns[0].dtype.is_numeric():
+        cells = columns[0].to_list()
+        texts = all(isinstance(cell, str) for cell in cells) and not columns[0].dtype.is_boolean()
+        if texts and 2 * len(set(cells)) >= len(cells):
+            objects = cells
+            del columns[0]
+    table = np.zeros((len(frame), len(columns)), np.bool_, order="F")
+    for k, column in enumerate(columns):
+        present = ~column.is_null().to_numpy()
+        values = column.drop_nulls().to_numpy()
+        if (wrong := (values != 1) & (values != 0) & (values == values)).any():
+            row = np.flatnonzero(present)[wrong.argmax()]
+            raise _not_boolean(row, repr(column.name), values[wrong.argmax()])
+        table[present, k] = values == 1
+    return Cells(Sets.from_dense(table), objects, [column.name for column in columns])
 
 
 def _from_sparse(matrix: Any) -> Sets:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.cells import cells_of
+from fcakit.core.frames import Backend, frame_of, library
 from fcakit.core.labels import Labels
 from fcakit.core.sets import Sets
 
@@ -22,7 +23,8 @@ class Context:
     """A formal context. It is immutable, and its memory follows the number of crosses.
 
     :param table: a row for each object and a column for each attribute, holding True/False or
-        0/1: an array, nested lists, a SciPy sparse matrix or a data frame.
+        0/1: an array, nested lists, a SciPy sparse matrix or a data frame. A frame's index, or
+        else a first column of strings, names the objects, and a null is no cross.
     :param objects: names for the rows. By default their positions, ``"0"``, ``"1"`` and so on.
     :param attributes: names for the columns, likewise.
 
@@ -109,6 +111,19 @@ class Context:
     def to_numpy(self) -> NDArray[np.bool_]:
         """The cross table as a dense Boolean array."""
         return self.rows.to_dense()
+
+    def to_frame(self, backend: Backend = "pandas") -> Any:
+        """The cross table as a ``"pandas"``, ``"polars"`` or ``"pyarrow"`` frame of Booleans.
+
+        The names of the objects are the index in pandas, and a first column in the others.
+        """
+        table = self.to_numpy()
+        if backend == "pandas":
+            return library(backend).DataFrame(table, list(self.objects), list(self.attributes))
+        title = Labels("column", self.shape[1] + 1, [*self.attributes, "object"]).names[-1]
+        names = list(self.objects) or np.array([], np.str_)
+        columns = zip(self.attributes, np.ascontiguousarray(table.T), strict=True)
+        return frame_of({title: names, **dict(columns)}, backend)
 
     def to_sparse(self) -> Any:
         """The cross table as a Boolean ``scipy.sparse.csr_array``."""

@@ -1,46 +1,74 @@
-"""Reading and writing contexts."""
+"""Reading files, as users call it."""
 
-import csv
-import os
-import sys
-from pathlib import Path
+import logging
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from fcakit.core.context import Context
-from fcakit.core.files import replacing
-from fcakit.core.sets import Sets
-from fcakit.formats.spreadsheet import csv_cell, unguarded
+from fcakit.core.errors import InputError
+from fcakit.formats.detect import container_of, text_format
+from fcakit.formats.names import DESCRIPTIONS
+from fcakit.formats.reading import naming, read_source
+from fcakit.formats.source import File, Source
+
+if TYPE_CHECKING:
+    from fcakit.scaling.fitted import Scales, Scaling
+    from fcakit.scaling.table import Table
 
 
-def read(path: str | os.PathLike[str]) -> Context:
-    """The context in a file. ``-`` is standard input."""
-    data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    lines = data.decode().splitlines()
-    if lines[0] == "B":
-        height, width = int(lines[2]), int(lines[3])
-        names, body = lines[5 : 5 + height + width], lines[5 + height + width :][:height]
-        table = [[cell in "xX" for cell in line[:width]] for line in body]
-        return Context(table, names[:height], names[height:])
-    if "," in lines[0]:
-        header, *rows = ([unguarded(cell) for cell in row] for row in csv.reader(lines))
-        table = [[cell in ("X", "x", "1", "True") for cell in row[1:]] for row in rows]
-        return Context(table, [row[0] for row in rows], header[1:])
-    items = [[int(item) for item in line.split()] for line in lines]
-    places = {item: k for k, item in enumerate(sorted({i for row in items for i in row}))}
-    sets = Sets.from_lists(([places[item] for item in row] for row in items), len(places))
-    return Context(sets, attributes=places)
+class Hints(TypedDict, total=False):
+    sheet: str | int | None
+    header: bool | None
+    separator: str | None
+    encoding: str | None
+    decimal: str | None
+    dates: str | None
 
 
-def write(context: Context, path: str | os.PathLike[str]) -> None:
-    """Write a context in the format that the file's ending names."""
-    suffix = Path(path).suffix
-    if suffix == ".dat":
-        lines = [" ".join(map(str, row.tolist())) for row in context.rows]
-    elif suffix == ".csv":
-        lines = [",".join(["", *map(csv_cell, context.attributes)])]
-        for name, row in zip(context.objects, context.to_numpy(), strict=True):
-            lines.append(",".join([csv_cell(name), *("X" if cell else "" for cell in row)]))
-    else:
-        lines = ["B", "", *map(str, context.shape), "", *context.objects, *context.attributes]
-        lines += ["".join(".X"[cell] for cell in row) for row in context.to_numpy().tolist()]
-    with replacing(path) as file:
-        file.write("".join(line + "\n" for line in lines).encode())
+def read(
+    path: File,
+    format: str | None = None,
+    *,
+    scales: "Scales | Scaling | None" = None,
+    **hints: Unpack[Hints],
+) -> Context:
+    """The context in a file. Every argument but the first overrides what is found by itself.
+
+    :param path: the file, perhaps packed with gzip; ``"-"`` is standard input.
+    :param format: ``cxt``, ``cex``, ``slf``, ``dat`` or ``json``; or, for rows of cells,
+        ``cross``, ``table``, ``pairs``, ``baskets`` or ``named-baskets``.
+    :param scales: for a table, the scales of some columns as in `scale`, or a fitted `Scaling`.
+    :param sheet: the name of a workbook's sheet, or its number from 1.
+    :param header: whether the first row names the columns.
+    :param separator: the character between cells.
+    :param encoding: the encoding of the text.
+    :param decimal: ``"point"`` or ``"comma"``, for numbers like 1,234.
+    :param dates: ``"day-first"`` or ``"month-first"``, for dates like 01/02/2024.
+    """
+    source = Source(path, **hints)
+    context, _, scaling = read_source(source, format, scales)
+    if scaling and (left_out := scaling.left_out):
+        source.notes.append(f"left out {left_out}; --scale keeps a column")
+    _remark(source)
+    return context
+
+
+def read_table(path: File, **hints: Unpack[Hints]) -> "Table":
+    """The table in a text file, a workbook or a Parquet file, not yet scaled.
+
+    The keyword arguments are the last six of `read`.
+    """
+    from fcakit.formats.layouts import read_columns
+
+    source = Source(path, **hints)
+    with naming(source):
+        found = text_format(source) if container_of(source) == "text" else None
+        if found and found != "dat":
+            raise InputError(f"this is read as {DESCRIPTIONS[found]}, and has no columns")
+        table = read_columns(source)
+    _remark(source)
+    return table
+
+
+def _remark(source: Source) -> None:
+    for note in source.notes:
+        logging.getLogger("fcakit").info("%s: %s", source.name, note)

@@ -1,6 +1,9 @@
 """Cells that a spreadsheet shows as the text that they are."""
 
 import re
+from collections.abc import Iterable
+
+from fcakit.scaling.text import tidy
 
 # A spreadsheet evaluates what starts with one of these signs, and shows it once an apostrophe
 # comes first. Text that has such apostrophes already gets one more, so that this can be undone.
@@ -15,6 +18,9 @@ def csv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def unguarded(cell: str) -> str:
-    """The text of a cell, without the apostrophe that `csv_cell` puts before a formula."""
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell
+def cell_texts(cells: Iterable[str]) -> list[str]:
+    """Tidy cells, without the apostrophe that `csv_cell` puts before a formula."""
+    texts = tidy(cells)
+    if "'" not in "".join(texts):
+        return texts
+    return [text[1:] if text[:1] == "'" and _FORMULA.match(text, 1) else text for text in texts]

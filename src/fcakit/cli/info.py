@@ -1,0 +1,68 @@
+"""``fcakit info``"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fcakit.cli.source import takes_file
+from fcakit.formats.names import DESCRIPTIONS
+
+_SHOWN = 5
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option(
+    "--save-scaling",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save a table's scaling, to apply it to other rows with --scaling.",
+)
+@takes_file
+def info(reading: dict[str, Any], as_json: bool, save_scaling: Path | None) -> None:
+    """Describe the context in FILE, and how it was read.
+
+    \b
+    Examples:
+      fcakit info animals.csv
+      fcakit info hikes.csv --scale length=ordinal:10,20
+    """
+    from fcakit.core.errors import InputError
+    from fcakit.formats.reading import read_source
+    from fcakit.formats.source import Source
+
+    wanted = reading.pop("format"), reading.pop("scales")
+    source = Source(**reading)
+    context, format, scaling = read_source(source, *wanted)
+    if save_scaling:
+        if scaling is None:
+            raise InputError(f"{source.name}: this is no table, so there is no scaling to save")
+        scaling.save(save_scaling)
+    objects, attributes = context.shape
+    if as_json:
+        import json
+
+        sizes = {"objects": objects, "attributes": attributes, "crosses": context.crosses}
+        facts = {"format": format, **sizes, "density": context.density, "notes": source.notes}
+        if scaling:
+            facts["columns"] = [
+                {"name": name, "scale": scale.kind, "attributes": scale.attributes(name)}
+                for name, scale in scaling.scales.items()
+            ]
+        click.echo(json.dumps(facts))
+        return
+    names = context.object_labels.given
+    click.echo(f"format      {DESCRIPTIONS[format]}")
+    click.echo(f"objects     {objects:,}{_some(names) if names else ''}")
+    click.echo(f"attributes  {attributes:,}{_some(context.attributes)}")
+    click.echo(f"crosses     {context.crosses:,} ({100 * context.density:.3g}% of the cells)")
+    for note in source.notes:
+        click.echo(f"note        {note}")
+    if scaling and format == "table":
+        click.echo(f"\n{scaling}")
+
+
+def _some(names: tuple[str, ...]) -> str:
+    shown = [" ".join(name.split())[:30] for name in names[:_SHOWN]]
+    joint = "; " if any("," in name for name in shown) else ", "
+    return f" ({joint.join(shown + ['…'] * (len(names) > _SHOWN))})" if names else ""

@@ -1,0 +1,40 @@
+"""Writing the rows of a context as lines, a slab at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.sets import Sets
+
+_SLAB = 1 << 20
+
+
+def lines_of(texts: Iterable[str]) -> bytes:
+    return "\n".join([*texts, ""]).encode()
+
+
+def dense_slabs(rows: Sets) -> Iterator[NDArray[np.bool_]]:
+    step = max(1, _SLAB // max(1, rows.width))
+    for first in range(0, len(rows), step):
+        yield rows.take(np.arange(first, min(first + step, len(rows)))).to_dense()
+
+
+def mark_lines(rows: Sets, no: bytes, yes: bytes) -> Iterator[bytes]:
+    """A line of marks for each row. A shorter mark is padded with zero bytes, which then go."""
+    marks = np.array([no, yes])
+    for slab in dense_slabs(rows):
+        cells = marks.take(slab.view(np.uint8)).view(np.uint8)
+        ends = np.full((len(slab), 1), ord("\n"), np.uint8)
+        yield np.hstack([cells, ends]).tobytes().replace(b"\0", b"")
+
+
+def named_rows(rows: Sets, names: Sequence[str]) -> Iterator[list[str]]:
+    """Each row as the names of its members."""
+    lookup = np.array(names, dtype=object)
+    step = max(1, _SLAB * len(rows) // max(1, len(rows.members)))
+    for first in range(0, len(rows), step):
+        offsets = rows.offsets[first : first + step + 1]
+        flat = lookup[rows.members[offsets[0] : offsets[-1]]].tolist()
+        yield from (flat[a:b] for a, b in pairwise((offsets - offsets[0]).tolist()))

@@ -1,0 +1,58 @@
+"""From a file to a context: the format, then the layout of its cells, then the scaling."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from fcakit.core.context import Context
+from fcakit.core.errors import InputError
+from fcakit.formats.detect import container_of, text_format
+from fcakit.formats.names import DESCRIPTIONS, READABLE
+from fcakit.formats.source import Source
+
+if TYPE_CHECKING:
+    from fcakit.scaling.fitted import Scales, Scaling
+
+_MODULES = {
+    "cxt": "cxt",
+    "cex": "cex",
+    "slf": "slf",
+    "dat": "dat",
+    "json": "jsons",
+    "fcapy": "jsons",
+}
+
+
+class Reading(NamedTuple):
+    """A file's context, and how it came about."""
+
+    context: Context
+    format: str
+    scaling: "Scaling | None" = None
+
+
+def read_source(source: Source, format: str | None, scales: "Scales | Scaling | None") -> Reading:
+    if format is not None and format not in READABLE:
+        raise InputError(f"there is no format {format!r}; the formats are {', '.join(READABLE)}")
+    with naming(source):
+        if container_of(source) == "text":
+            format = format or text_format(source)
+        if scales and format not in (None, "table", "cross"):
+            raise InputError(f"only a table is scaled, and this is read as {DESCRIPTIONS[format]}")
+        if format in _MODULES:
+            # Each reader loads only what it needs, since small files must open at once.
+            return Reading(import_module(f"fcakit.formats.{_MODULES[format]}").read(source), format)
+        from fcakit.formats.layouts import read_cells
+
+        return Reading(*read_cells(source, format, scales))
+
+
+@contextmanager
+def naming(source: Source) -> Iterator[None]:
+    """Put the file's name before each error."""
+    try:
+        yield
+    except InputError as error:
+        joint = ", " if str(error).startswith(("line ", "row ")) else ": "
+        raise InputError(f"{source.name}{joint}{error}") from None

@@ -1,0 +1,121 @@
+"""A file's bytes, unpacked, and its text."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from fcakit.core.errors import InputError
+
+MAX_BYTES = 2 << 30
+
+File = str | os.PathLike[str]
+
+
+@dataclass
+class Source:
+    """A file to read, what the user said about it, and notes on what was assumed."""
+
+    path: File
+    sheet: str | int | None = None
+    header: bool | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    dates: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return "standard input" if self.path == "-" else os.fspath(self.path)
+
+    @cached_property
+    def data(self) -> bytes:
+        if self.path == "-":
+            data = _limited(sys.stdin.buffer)
+        else:
+            with Path(self.path).open("rb") as file:
+                check_size(os.fstat(file.fileno()).st_size)
+                data = _limited(file)
+        if data[:2] != b"\x1f\x8b":
+            return data
+        import gzip
+        import zlib
+
+        try:
+            return _limited(gzip.GzipFile(fileobj=io.BytesIO(data)))
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise InputError(f"the gzip file is cut off or damaged ({error})") from None
+
+    @cached_property
+    def text(self) -> bytes:
+        """The content as UTF-8, each line ending in a line feed alone."""
+        text = self.data
+        encoding = self.encoding or _encoding(text)
+        if encoding is not None:
+            try:
+                text = text.decode(encoding).encode()
+            except LookupError:
+                raise InputError(f"there is no encoding {encoding!r}") from None
+            except UnicodeError as error:
+                line = text.count(b"\n", 0, getattr(error, "start", 0)) + 1
+                raise InputError(
+                    f"line {line}: this is not {encoding} text; name the encoding with --encoding"
+                ) from None
+            if not self.encoding and not encoding.lower().startswith("utf"):
+                self.notes.append(f"took the encoding to be {encoding}; --encoding overrides it")
+        text = text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+        if b"\r" in text:
+            # Python's csv module doubles the carriage return on Windows, unless told not to.
+            text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return _unfenced(text)
+
+
+def suffix_of(path: File) -> str:
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"the file holds more than {MAX_BYTES >> 30} GiB, which is the limit")
+
+
+def _limited(file: io.BufferedIOBase | BinaryIO) -> bytes:
+    chunks, size = [], 0
+    while chunk := file.read(1 << 26):
+        size += len(chunk)
+        check_size(size)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _encoding(data: bytes) -> str | None:
+    """None for UTF-8, which most files are: chardet takes longer to load than they to read."""
+    wide = data.count(0, 0, 400) > min(len(data), 400) // 8
+    if not wide and (data.isascii() or data.decode(errors="ignore").encode() == data):
+        return None
+    if declared := re.match(rb"""<\?xml[^>]*encoding=["']((?!(?i:utf))[\w-]+)""", data):
+        return declared[1].decode()
+    import chardet
+
+    if not wide and data[:2] not in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        # In a table of numbers, the few cells that show the encoding would be outweighed.
+        start = max(0, re.search(rb"[\x80-\xff]|\Z", data).start() - 40)  # type: ignore[union-attr]
+        cells = re.split(rb'[,;"\t\r\n<>]', data[start : start + (1 << 22)])
+        data = b" ".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    if found["encoding"] is None:
+        raise InputError("this is neither text, nor a workbook, nor a Parquet file")
+    return found["encoding"]
+
+
+def _unfenced(text: bytes) -> bytes:
+    """The text inside a Markdown code fence, as when it is copied from a page."""
+    if text[:3] == b"```" and text.rstrip().endswith(b"\n```"):
+        return text.rstrip()[text.index(b"\n") + 1 : -3]
+    return text

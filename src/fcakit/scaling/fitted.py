@@ -1,0 +1,182 @@
+"""Conceptual scaling: from a many-valued table to a context."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fcakit.core.context import Context
+from fcakit.core.errors import InputError
+from fcakit.core.files import replacing
+from fcakit.core.labels import Labels
+from fcakit.core.sets import Sets, offsets_of
+from fcakit.scaling.defaults import choose_scales
+from fcakit.scaling.scales import Ignore, Names, Scale, States
+from fcakit.scaling.specs import KINDS, Spec, scale_of
+from fcakit.scaling.table import Table, table_of
+from fcakit.scaling.thresholds import QUARTILES, Interordinal
+
+Scales = Mapping[Any, Spec]
+
+_FORMAT, _VERSION = "fcakit scaling", 1
+_SLAB = 1 << 19  # cells that are put together at a time, to stay in the processor's cache
+_SHOWN = 6
+
+
+def scale(table: Any, scales: Scales | None = None) -> Context:
+    """The context of a many-valued table.
+
+    :param table: a pandas, Polars or Arrow frame, a mapping of columns, or a list or array of rows.
+    :param scales: a scale for any column, such as ``{"age": "ordinal:18,65"}``. The key ``"*"``
+        stands for all columns that are not named and do not name the objects.
+    """
+    table = table_of(table)
+    return Scaling.fit(table, scales).apply(table)
+
+
+class Scaling:
+    """A fitted scale for each column, which gives new rows the same attributes as the old."""
+
+    def __init__(self, scales: Mapping[str, Scale]) -> None:
+        self.scales = dict(scales)
+
+    @classmethod
+    def fit(
+        cls,
+        table: Any,
+        scales: Scales | None = None,
+        *,
+        booleans: Spec | None = None,
+        numbers: Spec | None = None,
+    ) -> "Scaling":
+        """Choose and fit the scales of a table. The first two arguments are those of `scale`.
+
+        :param booleans: the scale for columns of yes and no, in place of a single attribute.
+        :param numbers: the scale for numbers and dates, in place of quartiles in both directions.
+        """
+        table = table_of(table)
+        if not isinstance(scales, Mapping | None):
+            raise InputError("scales maps columns to scales, as in {'age': 'ordinal'}")
+        specs = dict(scales or {})
+        rest = None if "*" in table.names else specs.pop("*", None)
+        given = {table.column(name).name: scale_of(spec) for name, spec in specs.items()}
+        if list(given.values()).count(Names()) > 1:
+            raise InputError("only one column can name the objects")
+        chosen = choose_scales(
+            table,
+            given,
+            None if booleans is None else scale_of(booleans),
+            Interordinal(parts=QUARTILES) if numbers is None else scale_of(numbers),
+        )
+        if rest is not None:
+            others = (n for n, scale in chosen.items() if n and n not in given and scale != Names())
+            chosen |= dict.fromkeys(others, scale_of(rest))
+        return cls({column.name: chosen[column.name].fit(column) for column in table.columns})
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The attributes of every context that this scaling makes."""
+        names = [label for name, scale in self.scales.items() for label in scale.attributes(name)]
+        return Labels("attribute", len(names), names).names
+
+    @property
+    def left_out(self) -> str:
+        """The columns that were ignored without being asked to, each with the reason."""
+        reasons = ((n, s.reason) for n, s in self.scales.items() if n and isinstance(s, Ignore))
+        return ", ".join(f"{name} ({reason})" for name, reason in reasons if reason)
+
+    def apply(self, table: Any) -> Context:
+        """The context of a table that has these columns, in any order. New values set nothing."""
+        table = table_of(table)
+        parts = [
+            (scale.apply(table.column(name)), width)
+            for name, scale in self.scales.items()
+            if (width := len(scale.attributes(name)))
+        ]
+        return Context(_appose(parts, len(table)), self._objects(table), self.attributes)
+
+    def _objects(self, table: Table) -> list[str] | None:
+        name = next((name for name, scale in self.scales.items() if scale == Names()), "")
+        if name not in table.names or (not name and self.scales.get("", Names()) != Names()):
+            return None
+        column = table.column(name)
+        if column.filled.all():
+            return column.cells
+        return [cell or str(position) for position, cell in enumerate(column.cells)]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the scaling as JSON."""
+        with replacing(path) as file:
+            text = json.dumps(self.to_dict(), ensure_ascii=False, indent=1)
+            file.write(text.encode(errors="backslashreplace") + b"\n")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Scaling":
+        """Read what `save` wrote."""
+        try:
+            return cls.from_dict(json.loads(Path(path).read_bytes()))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: this is no saved scaling ({error})") from None
+
+    def to_dict(self) -> dict[str, Any]:
+        columns = [{"column": n, "scale": s.kind, **asdict(s)} for n, s in self.scales.items()]
+        return {"format": _FORMAT, "version": _VERSION, "columns": columns}
+
+    @classmethod
+    def from_dict(cls, saved: Any) -> "Scaling":
+        if not isinstance(saved, dict) or saved.get("format") != _FORMAT:
+            raise InputError("this is no saved scaling")
+        if saved.get("version") != _VERSION:
+            raise InputError(f"version {saved.get('version')} of a scaling needs a newer fcakit")
+        try:
+            entries = map(dict, saved["columns"])
+            return cls({str(e.pop("column")): KINDS[e.pop("scale")](**e) for e in entries})
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"the scaling is damaged ({error!r})") from None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scaling) and self.scales == other.scales
+
+    def __repr__(self) -> str:
+        return f"<Scaling: {len(self.scales):,} columns to {len(self.attributes):,} attributes>"
+
+    def __str__(self) -> str:
+        """A line for each column: its scale, and its attributes or why it has none."""
+        rows = [("column", "scale", "attributes")]
+        for name, scale in self.scales.items():
+            labels = scale.attributes(name)
+            more = [f"… ({len(labels):,} in all)"] * (len(labels) > _SHOWN)
+            reason = [f"({scale.reason})"] if isinstance(scale, Ignore) and scale.reason else []
+            rows.append((name or "(first)", scale.kind, ", ".join(labels[:_SHOWN] + more + reason)))
+        first, second = (max(len(row[k]) for row in rows) for k in (0, 1))
+        return "\n".join(f"{a:{first}}  {b:{second}}  {c}".rstrip() for a, b, c in rows)
+
+
+def _appose(parts: Sequence[tuple[States, int]], height: int) -> Sets:
+    """The scaled columns side by side. Each state is padded with -1 to its column's longest."""
+    lookups, sizes, width = [], np.zeros(height, np.int32), 0
+    for (codes, states), count in parts:
+        lengths = np.array([len(state) for state in states], np.int32)
+        lookup = np.full((len(states), lengths.max(initial=0)), -1, np.int32)
+        members = [width + m for state in states for m in state]
+        lookup[np.arange(lookup.shape[1]) < lengths[:, None]] = members
+        lookups += [(codes, slot) for slot in np.ascontiguousarray(lookup.T)]
+        sizes += lengths.take(codes)
+        width += count
+    offsets = offsets_of(sizes)
+    crosses = np.empty(offsets[-1], np.int32)
+    step = max(1000, _SLAB // max(1, len(lookups)))
+    for first in range(0, height, step):
+        last = min(first + step, height)
+        slab = np.empty((len(lookups), last - first), np.int32)
+        for (codes, slot), line in zip(lookups, slab, strict=True):
+            slot.take(codes[first:last], out=line, mode="clip")
+        cells = slab.T.ravel()
+        crosses[offsets[first] : offsets[last]] = cells[cells >= 0]
+    return Sets(offsets, crosses, width)

@@ -1,0 +1,251 @@
+"""Scales for yes and no and for categories (Ganter and Wille 1999, section 1.3)."""
+
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from fcakit.core.errors import InputError
+from fcakit.core.sets import Indices
+from fcakit.scaling.column import Coded, Column
+from fcakit.scaling.marks import MARKS, NO, YES, are_marks
+from fcakit.scaling.numbers import PLAIN
+from fcakit.scaling.text import ERRORS, LIST_SEPARATOR, MISSING, fold, text_of, tidy
+
+
+class States(NamedTuple):
+    """A scaled column: the state of each row, and the attributes of each state, ascending."""
+
+    codes: Indices
+    attributes: Sequence[Sequence[int]]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A rule that turns a column into attributes. Fitting fills in what was left open."""
+
+    kind: ClassVar[str]
+
+    def fit(self, column: Column) -> "Scale":
+        return self
+
+    def attributes(self, name: str) -> list[str]:
+        return []
+
+    def apply(self, column: Column) -> States:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Names(Scale):
+    """The column names the objects."""
+
+    kind = "names"
+
+
+@dataclass(frozen=True)
+class Ignore(Scale):
+    """The column is left out."""
+
+    kind = "ignore"
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Boolean(Scale):
+    """One attribute, which a row has if its cell says yes."""
+
+    kind = "boolean"
+
+    def attributes(self, name: str) -> list[str]:
+        return [name]
+
+    def apply(self, column: Column) -> States:
+        return _answers(column, no=())
+
+
+@dataclass(frozen=True)
+class Dichotomic(Scale):
+    """Two attributes that exclude each other: yes and no, or `value` and any other."""
+
+    kind = "dichotomic"
+    value: str | None = None
+
+    def fit(self, column: Column) -> Scale:
+        if self.value is not None or (column.marks is not None and are_marks(column.marks)):
+            return self
+        nominal = Nominal().fit(column)
+        if len(nominal.attributes("")) > 2:
+            raise InputError(
+                f"column {column.name!r} has more than two values; "
+                "name the one to set against the rest, as in dichotomic:VALUE"
+            )
+        return nominal
+
+    def attributes(self, name: str) -> list[str]:
+        if self.value is None:
+            return [f"{name}=yes", f"{name}=no"]
+        return [f"{name}={self.value}", f"{name}≠{self.value}"]
+
+    def apply(self, column: Column) -> States:
+        if self.value is None:
+            return _answers(column, no=(1,))
+        texts, codes = column.coded
+        found = zip(texts, positions(texts, texts_of([self.value])), strict=True)
+        return States(codes, [() if fold(t) in ERRORS else (int(k is None),) for t, k in found])
+
+
+def _answers(column: Column, no: Sequence[int]) -> States:
+    texts, codes = column.coded
+    values = list(map(fold, texts))
+    for k, value in enumerate(values):
+        if value not in MARKS:
+            raise column.refuse(k, "which is neither a cross nor empty, neither yes nor no")
+    return States(codes, [(0,) if v in YES else no if v in NO else () for v in values])
+
+
+@dataclass(frozen=True)
+class Nominal(Scale):
+    """An attribute for each of `values`; by default, for each value of the column."""
+
+    kind = "nominal"
+    values: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.values is not None:
+            object.__setattr__(self, "values", texts_of(self.values))
+
+    def fit(self, column: Column) -> "Nominal":
+        return self if self.values is not None else Nominal(_categories(column))
+
+    def attributes(self, name: str) -> list[str]:
+        return [f"{name}={value}" for value in self.values or ()]
+
+    def apply(self, column: Column) -> States:
+        texts, codes = column.coded
+        return States(
+            codes, [() if k is None else (k,) for k in positions(texts, self.values or ())]
+        )
+
+
+@dataclass(frozen=True)
+class Items(Nominal):
+    """A cell lists several values, as in ``red; green``. Each is an attribute."""
+
+    kind = "items"
+    separator: str | None = None
+
+    def fit(self, column: Column) -> "Items":
+        separator = self.separator or list_separator(column) or ","
+        listed = [item for items in _split(column.coded, separator) for item in items]
+        return Items(self.values or _categories(Column.of(column.name, listed)), separator)
+
+    def apply(self, column: Column) -> States:
+        lists = _split(column.coded, self.separator or ",")
+        items = list({item for items in lists for item in items})
+        found = zip(items, positions(items, self.values or ()), strict=True)
+        known = {item: k for item, k in found if k is not None}
+        states = [sorted({known[item] for item in items if item in known}) for items in lists]
+        return States(column.coded.codes, states)
+
+
+def list_separator(column: Column) -> str | None:
+    sample = "".join(column.coded.texts[:1000])
+    return next((mark for mark in (LIST_SEPARATOR, "|", ";", ",") if mark in sample), None)
+
+
+def _split(coded: Coded, separator: str) -> list[list[str]]:
+    # A list that Python or JSON has printed comes in brackets and quotes.
+    return [
+        [item.strip("'\"") for item in tidy(text[1:-1].split(separator))]
+        if text[:1] + text[-1:] == "[]"
+        else tidy(text.split(separator))
+        for text in coded.texts
+    ]
+
+
+@dataclass(frozen=True)
+class Custom(Scale):
+    """The user's own scale: a context whose objects are the column's values."""
+
+    kind = "custom"
+    values: Sequence[str]
+    names: Sequence[str]
+    rows: Sequence[Sequence[int]]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", texts_of(self.values))
+        object.__setattr__(self, "names", tuple(map(str, self.names)))
+        rows = tuple(tuple(sorted({int(m) for m in row})) for row in self.rows)
+        if len(rows) != len(self.values) or any(
+            not 0 <= m < len(self.names) for row in rows for m in row
+        ):
+            raise InputError("the rows of a scale do not match its values and attributes")
+        object.__setattr__(self, "rows", rows)
+
+    def attributes(self, name: str) -> list[str]:
+        return [f"{name}:{attribute}" for attribute in self.names]
+
+    def apply(self, column: Column) -> States:
+        texts, codes = column.coded
+        found = positions(texts, self.values)
+        warn_of_strays(column, unmatched(texts, found), "not in its scale")
+        return States(codes, [() if k is None else self.rows[k] for k in found])
+
+
+def texts_of(values: Iterable[object]) -> tuple[str, ...]:
+    """The distinct values of a scale, spelled as cells are."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        values = [values]
+    return tuple(dict.fromkeys(tidy(map(text_of, values))))
+
+
+def positions(texts: Iterable[str], values: Sequence[str]) -> list[int | None]:
+    """Where each text is among the values: as it is spelled, or else in another spelling."""
+    exact = {value: k for k, value in enumerate(values)}
+    alike = {_spelling(value): k for value, k in reversed(exact.items())}
+    return [exact[text] if text in exact else alike.get(_spelling(text)) for text in texts]
+
+
+def unmatched(texts: Sequence[str], found: Sequence[int | None]) -> list[int]:
+    return [t for t, k in enumerate(found) if k is None and fold(texts[t]) not in MISSING]
+
+
+def warn_of_strays(column: Column, strays: Sequence[int], cause: str) -> None:
+    if strays:
+        cells = int(column.counts[list(strays)].sum())
+        effect = "It sets" if cells == 1 else f"All {cells:,} such cells set"
+        warnings.warn(
+            f"{column.cite(strays[0])}, which is {cause}. {effect} nothing.", stacklevel=2
+        )
+
+
+def _spelling(text: str) -> str:
+    """Equal for two spellings of one value. In short codes such as Aa and aa, case counts."""
+    folded = fold(text)
+    return text if len(folded) <= 2 and folded.isalpha() and folded != "no" else folded
+
+
+def _categories(column: Column) -> list[str]:
+    """The column's values in natural order, each in its commonest spelling."""
+    spellings: dict[str, list[str]] = {}
+    for k in column.categories():
+        text = column.coded.texts[k]
+        spellings.setdefault(_spelling(text), []).append(text)
+    clashes = [text for texts in spellings.values() if len(texts) > 1 for text in texts]
+    if any(
+        re.fullmatch(r"[A-Za-z]*[a-z][A-Z][a-z]*[A-Z][A-Za-z]*|([A-Z][a-z]){2,}", t)
+        for t in clashes
+    ):
+        values = [text for texts in spellings.values() for text in texts]  # such as AaBb and aabb
+    else:
+        values = [key if PLAIN.fullmatch(key) else texts[0] for key, texts in spellings.items()]
+    ranks = {level: k for k, level in enumerate(column.levels)}
+    return sorted(values, key=lambda value: (ranks.get(value, 0), _natural(value)))
+
+
+def _natural(value: str) -> tuple[float, list[str], str]:
+    number = float(value) if PLAIN.fullmatch(value) else float("inf")
+    parts = re.split(r"([0-9]+)", value.casefold())
+    return number, [part.zfill(20) if part.isdigit() else part for part in parts], value
