@@ -41,8 +41,8 @@ def complaints(errors):
     ("options", "count"),
     [
         ([], 21),
-        (["--min-support", "3"], 9),
-        (["--min-support", "50%", "--method", "nextclosure"], 9),
+        (["--min-support", "3"], 10),
+        (["--min-support", "50%", "--method", "nextclosure"], 10),
     ],
 )
 def test_count_prints_the_number_alone(run, small, options, count):
@@ -97,7 +97,8 @@ def test_a_long_run_shows_its_end_and_ctrl_c_keeps_the_old_file(endless, tmp_pat
     with started("mine", endless, "--count", "--progress", "-o", out) as process:
         shown = b""
         while b"years left" not in shown:
-            assert (chunk := process.stderr.read1())
+            chunk = process.stderr.read1()
+            assert chunk
             shown += chunk
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 130
@@ -113,7 +114,7 @@ def test_only_the_first_run_compiles_and_says_so(run, small, tmp_path):
         run("mine", small, "--count", "--min-support", 3, env=environment) for _ in range(2)
     )
     assert first.stderr.count("Compiling") == 1
-    assert (first.stdout, second.stdout, second.stderr) == ("9\n", "9\n", "")
+    assert (first.stdout, second.stdout, second.stderr) == ("10\n", "10\n", "")
 
 
 @pytest.mark.parametrize("arguments", [["-c", "import fcakit"], ["-m", "fcakit", "mine", "--help"]])

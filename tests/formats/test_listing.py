@@ -11,7 +11,6 @@ from tables import defrein, tables
 
 import fcakit
 from fcakit.formats.listing import Listing
-from fcakit.formats.spreadsheet import unguarded
 
 labels = st.lists(st.text("aө=-' ,;\"\\\n{😀", min_size=1, max_size=40), min_size=1, max_size=5)
 
@@ -39,7 +38,8 @@ def test_json_lines_hold_every_concept(table, names, extents):
 @given(tables(large=[17, 65]), labels)
 def test_csv_cells_split_back_into_their_labels(table, names):
     def split(cell):
-        parts = re.findall(r"((?:\\.|[^;\\])+)(?:; |\Z)", unguarded(cell), re.DOTALL)
+        cell = re.sub(r"\A'(?=[\s']*[=-])", "", cell)
+        parts = re.findall(r"((?:\\.|[^;\\])+)(?:; |\Z)", cell, re.DOTALL)
         return tuple(re.sub(r"\\(.)", r"\1", part) for part in parts)
 
     context = named(table, names)

@@ -30,8 +30,15 @@ def test_the_intents_of_de_frein_come_in_lectic_order(method):
 
 @pytest.mark.parametrize(
     ("start", "stop", "first", "last"),
-    [(None, "df", 0, 4), ("df", "bcfg", 4, 12), ("ae", None, 15, 21), ("c", "ab", 6, 19)]
-    + [("a", "b", 0, 0), ("abcdefg", None, 20, 21), (None, "abcdefg", 0, 20)],
+    [
+        (None, "df", 0, 4),
+        ("df", "bcfg", 4, 12),
+        ("ae", None, 15, 21),
+        ("c", "ab", 6, 19),
+        ("a", "b", 0, 0),
+        ("abcdefg", None, 20, 21),
+        (None, "abcdefg", 0, 20),
+    ],
 )
 def test_a_range_is_half_open(start, stop, first, last):
     ends = {"start": start and list(start), "stop": stop and list(stop)}

@@ -14,7 +14,7 @@ from fcakit.core.concepts import Concepts
 from fcakit.core.lectic import END, Order, Range, key, precedes
 from fcakit.mining import threads
 from fcakit.mining.cuts import cut
-from fcakit.mining.engine import source
+from fcakit.mining.engine import source, state
 from fcakit.mining.engine.miner import Engine
 from fcakit.mining.nextclosure import NextClosure
 from fcakit.mining.run import Run
@@ -70,7 +70,9 @@ def test_ranges_mined_in_any_order_hold_exactly_their_concepts(table, support, o
     wanted = [pair for pair in expected(table, search.order, support) if pair[not side]]
     closed = [search.order.position(pair[side]) for pair in wanted]
     with pytest.MonkeyPatch.context() as patch:  # all lists, all bits, or the usual mixture
-        patch.setattr(source, "_CROSSES_A_WORD", data.draw(st.sampled_from([-1, 1.5, 99])))
+        patch.setattr(source, "_WORD_COST", data.draw(st.sampled_from([-1, 0.6, 999])))
+        if data.draw(st.integers(0, 4)) == 4:  # rows that differ get equal hashes
+            patch.setattr(state, "_MULTIPLIER", 1 << 62)
         miner = kind.prepare(search, output)()
     budget = data.draw(st.sampled_from([0, 3, 50, 10**6]))
     spans = list(pairwise(draw_cuts(data, closed, search.rows.width)))
@@ -105,7 +107,7 @@ def test_any_number_of_threads_gives_one_sequence(table, support, output, jobs, 
 @pytest.mark.parametrize("order", ["auto", "given"])
 @pytest.mark.parametrize(
     ("objects", "attributes", "density", "support"),
-    [(3000, 12, 0.5, 0), (3000, 90, 0.4, 150), (2000, 400, 0.02, 0), (400, 140, 0.6, 100)],
+    [(3000, 14, 0.5, 0), (3000, 90, 0.4, 150), (2000, 400, 0.02, 0), (400, 140, 0.6, 100)],
 )
 def test_deep_tables_agree_with_nextclosure(objects, attributes, density, support, order):
     """Too many concepts for the oracle, which vouches for NextClosure above."""

@@ -54,8 +54,13 @@ class Block(NamedTuple):
 
     def head(self, length: int) -> "Block":
         """A copy of the first sets."""
-        lengths = length, length + 1, self.offsets[length], length, length
-        return Block._make(array[:n].copy() for array, n in zip(self, lengths, strict=True))
+        return Block(
+            self.back[:length].copy(),
+            self.offsets[: length + 1].copy(),
+            self.added[: self.offsets[length]].copy(),
+            self.sizes[:length].copy(),
+            self.weights[:length].copy(),
+        )
 
     def decode(self, indices: NDArray[np.int64], sequence: NDArray[np.int32]) -> Sets:
         """The sets at ``indices``, with each rank replaced by its entry in ``sequence``."""

@@ -1,11 +1,10 @@
 """Concepts as users see them: one, or many in compact columns."""
 
-import operator
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, SupportsIndex, overload
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,10 +101,10 @@ class Concepts(Sequence[Concept]):
     @overload
     def __getitem__(self, index: slice | Sequence[int] | NDArray[Any]) -> "Concepts": ...
     def __getitem__(self, index: Any) -> "Concept | Concepts":
-        if isinstance(index, SupportsIndex) and not np.ndim(index):
-            if not -len(self) <= operator.index(index) < len(self):
+        if isinstance(index, int | np.integer):
+            if not -len(self) <= index < len(self):
                 raise IndexError(f"there is no concept {index} among {len(self):,}")
-            return next(iter(self[[index]]))
+            return next(iter(self[[int(index)]]))
         if isinstance(index, slice):
             chosen = np.arange(*index.indices(len(self)))
         elif (array := np.asarray(index)).dtype == np.bool_:
@@ -152,7 +151,7 @@ class Concepts(Sequence[Concept]):
         return sum(block.nbytes for block in self._blocks)
 
     def find(self, attributes: Iterable[object] | str) -> Concept | None:
-        """The concept whose intent is the closure of these attributes, or None if it is not here."""
+        """The concept whose intent is the closure of these attributes, if it is here."""
         index = self.locate(attributes)
         return None if index is None else self[index]
 

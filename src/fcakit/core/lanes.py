@@ -15,6 +15,7 @@ from numba.core.datamodel import models
 from numba.extending import register_model
 
 from fcakit.core.bits import intrinsic
+from fcakit.core.jit import inline
 
 LANES = 8
 
@@ -85,6 +86,12 @@ overlaps = _lanewise(
 )
 
 
+@inline
+def leading(count: int) -> int:
+    """The mask of the first ``count`` lanes, or of all."""
+    return (1 << min(count, LANES)) - 1
+
+
 @intrinsic
 def count_from(_: Any, first: Any) -> Any:
     """``first``, ``first + 1`` and so on."""
@@ -124,14 +131,44 @@ def store(_: Any, array: Any, index: Any, words: Any) -> Any:
 def append(_: Any, array: Any, end: Any, words: Any, mask: Any) -> Any:
     """Write the lanes in ``mask`` from ``array[end]`` on, and return the new end."""
 
-    def generate(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
-        array, end, words, mask = args
-        name = "llvm.experimental.vector.compress.v8i64"
-        packed = _call(builder, name, _VECTOR, words, _flags(builder, mask), _VECTOR(ir.Undefined))
-        builder.store(packed, _address(builder, array, end, _VECTOR), align=8)
-        return builder.add(end, builder.ctpop(mask))
+    def generate(context: Any, builder: Any, _s: Any, args: Any) -> Any:
+        # LLVM's own fallback for this operation is three times slower than these two.
+        features = context.codegen().magic_tuple()[2].split(",")
+        way = _compress if "+avx512f" in features else _permute if "+avx2" in features else _deal
+        way(builder, *args)
+        return builder.add(args[1], builder.ctpop(args[3]))
 
     return types.int64(types.CPointer(types.int64), types.int64, _LANES, types.int64), generate
+
+
+def _compress(builder: Any, array: Any, end: Any, words: Any, mask: Any) -> None:
+    name = "llvm.x86.avx512.mask.compress.v8i64"
+    packed = _call(builder, name, _VECTOR, words, _ZERO, _flags(builder, mask))
+    builder.store(packed, _address(builder, array, end, _VECTOR), align=8)
+
+
+def _permute(builder: Any, array: Any, end: Any, words: Any, mask: Any) -> None:
+    """Four lanes at a time, as eight halves that a table puts in order."""
+    halves = ir.VectorType(ir.IntType(32), 8)
+    orders = [[half for half in range(8) if kept >> half // 2 & 1] for kept in range(16)]
+    orders = ir.ArrayType(halves, 16)([halves((order + [0] * 8)[:8]) for order in orders])
+    table = builder.module.globals.get("orders") or cgutils.global_constant(
+        builder, "orders", orders
+    )
+    for first in 0, 4:
+        four = ir.VectorType(ir.IntType(32), 4)(list(range(first, first + 4)))
+        part = builder.bitcast(builder.shuffle_vector(words, words, four), halves)
+        kept = builder.and_(builder.lshr(mask, _WORD(first)), _WORD(15))
+        order = builder.load(builder.gep(table, [_WORD(0), kept]), align=4)
+        packed = _call(builder, "llvm.x86.avx2.permd", halves, part, order)
+        builder.store(packed, _address(builder, array, end, halves), align=8)
+        end = builder.add(end, builder.ctpop(kept))
+
+
+def _deal(builder: Any, array: Any, end: Any, words: Any, mask: Any) -> None:
+    for lane in map(_WORD, range(LANES)):
+        builder.store(builder.extract_element(words, lane), builder.gep(array, [end]))
+        end = builder.add(end, builder.and_(builder.lshr(mask, lane), _WORD(1)))
 
 
 BYTES = 32

@@ -32,8 +32,8 @@ def _in_list(label: str) -> str:
 
 
 def _first_in_cell(label: str) -> str:
-    cell = csv_cell(_in_list(label))
-    return cell[1:-1] if cell.startswith('"') else cell
+    """The inside of a quoted cell, guarded as if more labels followed."""
+    return csv_cell(_in_list(label) + ";")[1:-2]
 
 
 class _Syntax(NamedTuple):

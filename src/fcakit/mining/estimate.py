@@ -72,4 +72,5 @@ def _shares(supports: NDArray[np.int64], min_weight: int) -> NDArray[np.float64]
     # That model holds as far as the attributes are alike.
     trust = 0.5 + 0.48 * (supports.min() / supports.max()) ** 4
     shares: NDArray[np.float64] = trust * modelled / modelled.sum()
-    return shares + (1 - trust) * plain / plain.sum()
+    shares += (1 - trust) * plain / plain.sum()
+    return shares

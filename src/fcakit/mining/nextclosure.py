@@ -28,8 +28,9 @@ class NextClosure:
         rows = search.rows
         columns = np.zeros((rows.width + 1, (len(rows) + 63) // 64), np.int64)
         everything = np.arange(len(rows))  # the last column is the extent of no attribute
-        for ranks, owners in (search.order.ranks[rows.members], rows.owners), (-1, everything):
-            np.bitwise_or.at(columns, (ranks, owners >> 6), np.int64(1) << (owners & 63))
+        ranks = np.append(search.order.ranks[rows.members], np.full(len(rows), -1))
+        owners = np.append(rows.owners, everything)
+        np.bitwise_or.at(columns, (ranks, owners >> 6), 1 << (owners & 63))
         return lambda: cls(search, columns, output)
 
     def run(self, span: Range, budget: int) -> Step:

@@ -83,7 +83,7 @@ class Run:
     def batches(
         self, finish: Callable[[Concepts], T], extents: bool = False
     ) -> Generator[T, None, None]:
-        """Stream the concepts in batches whose intents, and extents if asked, take little memory."""
+        """Stream batches whose intents, and extents if asked for, take little memory."""
         context, order = self.search.context, self.search.order
         output = Output(both_sides=extents or self.search.transposed)
         pieces = self.pieces(

@@ -18,7 +18,7 @@ from fcakit.mining.search import Miner
 T = TypeVar("T")
 
 # A step takes about as long as this many concepts. They start short, so small jobs share too.
-_SHORTEST_STEP, _LONGEST_STEP = 1 << 12, 1 << 19
+_SHORTEST_STEP, _LONGEST_STEP = 1 << 13, 1 << 19
 
 
 class Piece(NamedTuple, Generic[T]):
@@ -130,7 +130,7 @@ class Crew(Generic[T]):
                 self._changed.notify_all()
 
     def _put_back(self, task: _Task[T], rest: Position) -> None:
-        self._budget = min(_LONGEST_STEP, self._budget + self._budget // (8 * self._jobs))
+        self._budget = min(_LONGEST_STEP, self._budget + self._budget // (4 * self._jobs))
         free = sum(not other.taken for other in self._tasks)
         # A stream needs small pieces at the front. Otherwise, few large ones repeat less work.
         if self._streaming:

@@ -19,7 +19,9 @@ from fcakit.core.lanes import (
     at_least,
     count_from,
     equal,
+    heavy_bits,
     join,
+    leading,
     load,
     meet,
     overlaps,
@@ -31,7 +33,7 @@ from fcakit.mining.engine.state import WORD, Columns, Frame, Rows, Table, Words
 
 @routine
 def transpose(
-    table: Table, rows: Rows, columns: Columns, count: int, j: int
+    table: Table, rows: Rows, columns: Columns, count: int, j: int, min_weight: int
 ) -> tuple[int, int, int]:
     """Turn the chosen rows into columns, at the bottom of their stacks.
 
@@ -39,9 +41,11 @@ def transpose(
     the rows share an attribute before j.
     """
     everything = free = below(count)
-    touched = 0
+    touched, weight_bits = 0, 0
     for i in range(count):
         r = rows.chosen[i]
+        rows.weight[i] = table.weight[r]
+        weight_bits |= table.weight[r]
         if table.begin[r] < table.end[r] and table.items[table.begin[r]] < j:
             if count == 1:
                 return 0, -1, 0
@@ -58,6 +62,7 @@ def transpose(
         a = rows.touched[t]
         column = rows.tally[a]
         useful = (column & ((column - 1) | free)) != 0
+        useful &= popcount(column) * weight_bits >= min_weight  # no row weighs more
         canonical &= (column != everything) | (a >= j)
         columns.guard[guards] = column
         guards += useful & (a < j)
@@ -89,6 +94,8 @@ def transpose(
             some |= word
         if every & before:
             return 0, -1, 0
+        if min_weight > 2 and useful_bits:
+            useful_bits &= heavy_bits(rows.words, rows.weight, 0, count, min_weight)
         while useful_bits:
             bit = useful_bits & -useful_bits
             column = _rows_with(rows.words, count, bit) & everything
@@ -98,12 +105,8 @@ def transpose(
             candidates += (bit & before) == 0
             useful_bits ^= bit
 
-    bits = 0
-    for i in range(count):
-        rows.weight[i] = table.weight[rows.chosen[i]]
-        bits |= rows.weight[i]
     planes = 0
-    while bits >> planes:
+    while weight_bits >> planes:
         columns.planes[1 + planes] = _rows_with(rows.weight, count, 1 << planes)
         planes += 1
     columns.planes[0] = planes
@@ -158,7 +161,7 @@ def close(
     """
     end = last
     for c in range(first, last, LANES):
-        present = below(last - c) & 0xFF
+        present = leading(last - c)
         parts, attributes = meet(load(columns.candidate, c), extent), load(columns.attribute, c)
         whole = equal(parts, extent) & present
         size = append(intent, size, attributes, whole)
@@ -181,28 +184,35 @@ def find_children(
     guards = top
     for g in range(first, last, LANES):
         parts = meet(load(columns.guard, g), extent)
-        guards = append(columns.guard, guards, parts, _useful(parts, free) & below(last - g))
+        guards = append(columns.guard, guards, parts, _useful(parts, free) & leading(last - g))
+    for g in range(top, guards if free else top):
+        free &= ~columns.guard[g]
 
-    # A candidate within a guard stays within it in every descendant.
-    end = begin = node.begin
-    for c in range(begin, node.end, LANES):
-        parts, attributes = load(columns.candidate, c), load(columns.attribute, c)
-        kept = below(node.end - c) & 0xFF
-        for g in range(top, guards):
-            kept &= overlaps(parts, ~columns.guard[g])
-            free &= ~columns.guard[g]
-        append(columns.attribute, end, attributes, kept)
-        end = append(columns.candidate, end, parts, kept)
+    # A candidate within a guard stays so in every descendant. It pays to drop it from long lists.
+    begin, end, untested = node.begin, node.end, top
+    if end - begin > LANES:
+        end, untested = begin, guards
+        for c in range(begin, node.end, LANES):
+            parts, attributes = load(columns.candidate, c), load(columns.attribute, c)
+            kept = _outside_guards(columns, parts, top, guards) & leading(node.end - c)
+            append(columns.attribute, end, attributes, kept)
+            end = append(columns.candidate, end, parts, kept)
 
     children = guards
     for c in range(begin, end, LANES):
         parts = load(columns.candidate, c)
-        canonical = below(end - c) & 0xFF
-        for g in range(guards, children):
-            canonical &= overlaps(parts, ~columns.guard[g])
+        canonical = _outside_guards(columns, parts, untested, children) & leading(end - c)
         for lane in range(LANES - 1):
-            canonical &= overlaps(parts, ~columns.candidate[c + lane]) | ((2 << lane) - 1)
+            canonical &= overlaps(parts, ~columns.candidate[c + lane]) | leading(lane + 1)
         append(columns.origin, children, count_from(c), canonical)
         children = append(columns.guard, children, parts, canonical)
     node.end, node.free, node.guards = end, free, top
     node.first, node.next, node.last = guards, children, children
+
+
+@inline
+def _outside_guards(columns: Columns, extents: Any, first: int, last: int) -> int:
+    outside = leading(LANES)
+    for g in range(first, last):
+        outside &= overlaps(extents, ~columns.guard[g])
+    return outside

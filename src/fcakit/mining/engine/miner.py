@@ -5,37 +5,50 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.lectic import Range, branch
+from fcakit.core.lectic import BEGINNING, Range, branch
 from fcakit.mining.engine.source import source_table
 from fcakit.mining.engine.state import ATTRIBUTE, DEPTH, FOUND, INTACT, Table, allocate
 from fcakit.mining.engine.walk import FINISHED, OUT_OF_ROOM, walk
-from fcakit.mining.search import Output, Search, Step
+from fcakit.mining.search import COUNT_ONLY, Output, Search, Step
 
 
 class Engine:
     """Mines ranges of one search on one thread. Near ranges reuse each other's tables."""
 
-    def __init__(self, search: Search, source: Table, output: Output) -> None:
-        self._search, self._source, self._output = search, source, output
+    def __init__(
+        self, search: Search, output: Output, source: Table, root: Table, seed: "Engine | None"
+    ) -> None:
+        self._search, self._output, self._source, self._root = search, output, source, root
         self._buffer = output.buffer(search.rows.width)
-        self._room = 2
+        self._seed, self._room = seed, 1
         self._grow()
 
     @classmethod
     def prepare(cls, search: Search, output: Output) -> Callable[[], "Engine"]:
         """Do the work that threads share, and return a way to make an engine for each."""
         source = source_table(search)
-        return lambda: cls(search, source, output)
+        root = Table.blank(len(source.weight), len(source.items), source.split, source.width)
+        seed = cls(search, COUNT_ONLY, source, root, None)
+        seed.run(Range(BEGINNING, BEGINNING), 0)  # opens the root, and stops there
+        return lambda: cls(search, output, source, root, seed)
 
     def _grow(self) -> None:
+        """Start again from the open root, with twice the room for tables."""
         self._room *= 2
-        self._state = allocate(self._source, self._search.rows.width, self._room)
+        self._state = _, rows, _, path = allocate(self._source, self._search.rows.width, self._room)
+        if self._seed:
+            _, root_rows, _, root_path = self._seed._state
+            rows.attribute[: len(root_rows.attribute)] = root_rows.attribute
+            rows.bucket[: len(root_rows.bucket)] = root_rows.bucket
+            path.frames[1], path.intent[:] = root_path.frames[1], root_path.intent
+            path.registers[:] = root_path.registers
 
     def run(self, span: Range, budget: int) -> Step:
         search, path = self._search, self._state[-1]
         path.start[: len(span.start)], path.stop[: len(span.stop)] = span
         status = walk(
             self._source,
+            self._root,
             *self._state,
             self._buffer,
             len(span.start),
@@ -62,7 +75,7 @@ class Engine:
         supports, ascending. Children of a node with a table may yet fail the canonicity test."""
         table, rows, columns, path = self._state
         depth = path.registers[DEPTH]
-        node = path.frames[depth]
+        table, node = self._root if depth == 1 else table, path.frames[depth]
         children = slice(node["first"], node["last"])
         if depth > path.registers[INTACT]:
             planes = columns.planes[1 : 1 + columns.planes[0]]
@@ -70,11 +83,11 @@ class Engine:
             supports = counts @ (1 << np.arange(len(planes)))
             return self._intent(), columns.attribute[columns.origin[children]], supports
         attributes = rows.attribute[children].copy()
-        listed = np.count_nonzero(attributes < table.split)
+        listed = int(np.count_nonzero(attributes < table.split))
         supports = np.zeros(len(attributes), np.int64)
         if listed:
             buckets = rows.bucket[node["first"] :][: listed + 1]
-            weights = table.weight[rows.holders[buckets[0] : buckets[-1]]]
+            weights = table.weight[table.holders[buckets[0] : buckets[-1]]]
             supports[:listed] = np.add.reduceat(weights, buckets[:-1] - buckets[0])
         weights = table.weight[node["begin"] : node["end"]]
         for child, bit in enumerate((attributes[listed:] - table.split).tolist(), listed):

@@ -7,11 +7,10 @@ j it keeps what they share, which is all that the canonicity test asks about.
 
 from fcakit.core.bits import below, lowest
 from fcakit.core.jit import inline, routine
-from fcakit.core.lanes import LANES, append, count_from, heavy_bits, load, overlaps
+from fcakit.core.lanes import LANES, append, count_from, heavy_bits, leading, load, overlaps
 from fcakit.core.marks import drain, mark
+from fcakit.mining.engine.merge import merge
 from fcakit.mining.engine.state import WORD, Frame, Rows, Table, Words
-
-_GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio
 
 
 @inline
@@ -23,7 +22,7 @@ def choose(table: Table, rows: Rows, parent: Frame, child: int) -> int:
         plane = (bit >> 6) * table.stride
         for r in range(parent.begin, parent.end, LANES):
             having = overlaps(load(table.words, plane + r), 1 << (bit & 63))
-            count = append(rows.chosen, count, count_from(r), having & below(parent.end - r))
+            count = append(rows.chosen, count, count_from(r), having & leading(parent.end - r))
     elif child == 0:
         count = parent.end
         for r in range(count):
@@ -31,7 +30,7 @@ def choose(table: Table, rows: Rows, parent: Frame, child: int) -> int:
     else:
         count = rows.bucket[child + 1] - rows.bucket[child]
         for i in range(count):
-            rows.chosen[i] = rows.holders[rows.bucket[child] + i]
+            rows.chosen[i] = table.holders[rows.bucket[child] + i]
     return count
 
 
@@ -53,14 +52,12 @@ def project(
     """
     total, listed = 0, 0
     for i in range(count):
-        r = rows.chosen[i]
-        rows.weight[i] = source.weight[r]
-        rows.hashes[i] = 0
-        total += source.weight[r]
-        listed += source.end[r] - source.begin[r]
+        rows.weight[i] = source.weight[rows.chosen[i]]
+        total += rows.weight[i]
+    for i in range(count if source.split else 0):
+        listed += source.end[rows.chosen[i]] - source.begin[rows.chosen[i]]
     node.weight = total
 
-    growing = False
     for w in range(source.width):
         base = source.split + WORD * w
         every, some = -1, 0
@@ -71,15 +68,18 @@ def project(
             some |= word
         if every & below(j - base):
             return False
-        live = some & ~every
-        if min_weight > 1 and live:
-            live &= heavy_bits(rows.words, rows.weight, w * count, count, min_weight)
-        rows.live[w] = live
-        growing |= (live & ~below(j - base)) != 0
+        rows.live[w] = some & ~every
         while every:
             intent[node.size] = base + lowest(every)
             node.size += 1
             every &= every - 1
+
+    growing = False
+    for w in range(source.width - 1, -1, -1):
+        after = ~below(j - source.split - WORD * w)
+        if min_weight > 1 and rows.live[w] & (-1 if growing else after):
+            rows.live[w] &= heavy_bits(rows.words, rows.weight, w * count, count, min_weight)
+        growing |= (rows.live[w] & after) != 0
 
     touched = _tally_lists(source, rows, count) if listed else 0
     canonical = True
@@ -93,7 +93,7 @@ def project(
         growing |= live & (a > j)
         rows.tally[a] = live
     if canonical and growing:
-        _merge(source, table, rows, node, count, j)
+        merge(source, table, rows, node, count, j, listed > 0)
     for t in range(touched):
         rows.tally[rows.touched[t]] = 0
     return canonical
@@ -111,85 +111,6 @@ def _tally_lists(source: Table, rows: Rows, count: int) -> int:
             touched += so_far == 0
             rows.tally[a] = so_far + weight
     return touched
-
-
-@inline
-def _merge(source: Table, table: Table, rows: Rows, node: Frame, count: int, j: int) -> None:
-    """Copy the live part of the chosen rows, merging those that agree after j."""
-    for w in range(source.width):
-        live = rows.live[w]
-        after = ~below(j - source.split - WORD * w)
-        for i in range(count):
-            word = rows.words[w * count + i] & live
-            rows.words[w * count + i] = word
-            mixed = rows.hashes[i] ^ (word & after)
-            rows.hashes[i] = (mixed ^ (mixed >> 29)) * _GOLDEN
-
-    # A slot keeps its latest row, and is never cleared: a missed merge costs only time.
-    slots = 4 * WORD
-    while slots < 2 * count:
-        slots *= 2
-    first = new = node.begin
-    top = node.items
-    for i in range(count):
-        r, code, end = rows.chosen[i], rows.hashes[i], top
-        for k in range(source.begin[r], source.end[r]):
-            a = source.items[k]
-            live = rows.tally[a]
-            table.items[end] = a
-            end += live
-            code += (live & (a > j)) * (a + 1) * (a * _GOLDEN ^ a)
-        slot = ((code * _GOLDEN) >> 32) & (slots - 1)
-        twin = first + rows.slots[slot]
-        same = twin < new
-        if same:
-            for w in range(source.width):
-                differing = table.words[w * table.stride + twin] ^ rows.words[w * count + i]
-                same &= (differing & ~below(j - source.split - WORD * w)) == 0
-            if j < source.split:
-                same = same and _same_after(table, twin, top, end, j)
-        if same:
-            table.weight[twin] += rows.weight[i]
-            for w in range(source.width):
-                table.words[w * table.stride + twin] &= rows.words[w * count + i]
-            _intersect(table, twin, top, end)
-        else:
-            rows.slots[slot] = new - first
-            table.weight[new], table.begin[new], table.end[new] = rows.weight[i], top, end
-            for w in range(source.width):
-                table.words[w * table.stride + new] = rows.words[w * count + i]
-            new += 1
-            top = end
-    node.end, node.items = new, top
-
-
-@inline
-def _same_after(table: Table, row: int, begin: int, end: int, j: int) -> bool:
-    """Whether a row's list agrees after j with the list ``items[begin:end]``."""
-    k = table.end[row]
-    while True:
-        a = table.items[k - 1] if k > table.begin[row] else -1
-        b = table.items[end - 1] if end > begin else -1
-        if a <= j and b <= j:
-            return True
-        if a != b:
-            return False
-        k -= 1
-        end -= 1
-
-
-@inline
-def _intersect(table: Table, row: int, begin: int, end: int) -> None:
-    """Cut a row's list down to what it shares with the list ``items[begin:end]``."""
-    kept = k = table.begin[row]
-    last = table.end[row]
-    while k < last and begin < end:
-        a, b = table.items[k], table.items[begin]
-        table.items[kept] = a
-        kept += a == b
-        k += a <= b
-        begin += b <= a
-    table.end[row] = kept
 
 
 @routine
@@ -213,7 +134,7 @@ def deliver(table: Table, rows: Rows, node: Frame, j: int) -> None:
         for r in range(node.begin, node.end):
             k = table.end[r] - 1
             while k >= table.begin[r] and table.items[k] > j:
-                rows.holders[rows.tally[table.items[k]]] = r
+                table.holders[rows.tally[table.items[k]]] = r
                 rows.tally[table.items[k]] += 1
                 k -= 1
         for child in range(node.first, last):

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 from fcakit.core.bits import pointer
 from fcakit.core.derivation import transpose
 from fcakit.core.jit import kernel
-from fcakit.core.sets import Sets
+from fcakit.core.sets import Sets, offsets_of
 from fcakit.mining.engine.state import SPARE, WORD, Table, Words
 from fcakit.mining.search import Search
 
-# A word of attributes beats lists once it holds about this many crosses a row.
-_CROSSES_A_WORD = 1.5
+# What a row costs the engine, in items of a list: each of its words, and having a list at all.
+_WORD_COST, _LIST_COST = 0.6, 4
 
 
 def source_table(search: Search) -> Table:
@@ -31,16 +31,17 @@ def source_table(search: Search) -> Table:
     if len(items) > 1:  # transposing twice sorts every list
         items[:-1] = transpose(transpose(Sets(offsets.copy(), items[:-1], split))).members
     weights = np.ones(len(rows), np.int64)
-    return Table(words, weights, offsets[:-1], offsets[1:], items, stride, split, width)
+    return Table(words, weights, offsets[:-1], offsets[1:], items, items[:0], stride, split, width)
 
 
 def _words_worth_having(crosses: NDArray[np.int64], objects: int) -> int:
-    """How many words of the last attributes save the most, compared with lists."""
+    """The cheapest number of words for the last attributes."""
     if len(crosses) <= WORD:
         return 1
     in_word = np.add.reduceat(crosses[::-1], np.arange(0, len(crosses), WORD))
-    savings = np.cumsum(in_word - _CROSSES_A_WORD * objects)
-    return int(np.argmax(np.append(0, savings)))
+    listed = (crosses.sum() - offsets_of(in_word)) / objects
+    costs = _WORD_COST * np.arange(len(listed)) + listed + _LIST_COST * np.minimum(1, listed)
+    return int(np.argmin(costs))
 
 
 @kernel

@@ -12,6 +12,7 @@ Words = NDArray[np.int64]
 
 WORD = 64
 SPARE = 2 * LANES
+_MULTIPLIER = 0x2545F4914F6CDD1D
 
 # One node on the path from the root. Frame 0 is the input, and its only child is the root.
 FRAME = np.dtype(
@@ -44,6 +45,7 @@ class Table(NamedTuple):
     begin: Words  # the list of row r is items[begin[r]:end[r]]
     end: Words
     items: NDArray[np.int32]
+    holders: NDArray[np.int32]  # rows, by the items after the generator that they hold
     stride: int
     split: int
     width: int  # words in a row
@@ -52,24 +54,27 @@ class Table(NamedTuple):
     def blank(cls, rows: int, items: int, split: int, width: int) -> "Table":
         stride = rows + SPARE
         arrays = _words(width * stride), _words(stride), _words(stride), _words(stride)
-        return cls(*arrays, np.empty(items + 1, np.int32), stride, split, width)
+        lists = np.empty(items + 1, np.int32), np.empty(items + 1, np.int32)
+        return cls(*arrays, *lists, stride, split, width)
 
 
 class Rows(NamedTuple):
     """What the nodes with tables need besides their rows."""
 
     attribute: Words  # of each child
-    bucket: Words  # a child in the lists has the rows holders[bucket[c]:bucket[c + 1]]
-    holders: NDArray[np.int32]
+    bucket: Words  # a child in the lists has its table's holders[bucket[c]:bucket[c + 1]]
     chosen: Words  # the rows of the child being entered
     weight: Words  # and their weights, words and hashes
     words: Words
     hashes: Words
+    group: Words  # and the merged rows that they go to
+    leader: Words  # the first row of each group
     live: Words  # the bits that still matter in it
     slots: NDArray[np.int32]  # a hash table of rows
     tally: Words  # a number for each attribute, 0 between uses
     touched: Words
     marks: Words
+    multiplier: int  # of the hash
     max_items: int
     max_children: int
 
@@ -108,25 +113,28 @@ def allocate(source: Table, attributes: int, room: int) -> tuple[Table, Rows, Co
     rows = Rows(
         attribute=_words(max_children),
         bucket=_words(max_children),
-        holders=np.empty(max_items + 1, np.int32),
         chosen=_words(objects),
         weight=_words(objects),
         words=_words(source.width * objects),
         hashes=_words(objects),
+        group=_words(objects),
+        leader=_words(objects),
         live=_words(source.width),
         slots=np.zeros(4 << objects.bit_length(), np.int32),
         tally=np.zeros(attributes + 1, np.int64),
         touched=_words(attributes),
         marks=new_marks(attributes),
+        multiplier=_MULTIPLIER,
         max_items=max_items,
         max_children=max_children,
     )
     stacked = (min(objects, WORD) + 2) * (min(attributes, WORD * longest) + SPARE)
-    columns = Columns(*(_words(stacked) for _ in range(4)), _words(WORD))
+    columns = Columns._make(map(_words, [stacked] * 4 + [WORD]))
     frames = np.zeros(min(objects, longest) + 3, FRAME)
     frames[0]["last"], frames[0]["end"], frames[0]["items"] = 1, objects, len(source.items)
     rows.attribute[0] = -1
-    path = Path(frames, *(_words(attributes) for _ in range(3)), np.zeros(4, np.int64))
+    intent, start, stop = (_words(attributes) for _ in range(3))
+    path = Path(frames, intent, start, stop, np.zeros(4, np.int64))
     return table, rows, columns, path
 
 

@@ -31,6 +31,7 @@ _REACHED = 1 << 40
 @kernel
 def walk(
     source_arrays: Table,
+    root_arrays: Table,
     table_arrays: Table,
     row_arrays: Rows,
     column_arrays: Columns,
@@ -49,11 +50,10 @@ def walk(
     They go to the block, if it has any length, until their sizes (and weights, times ``weigh``)
     add up to ``room``. Unless finished, the walk reports the child that it would enter next.
     """
-    source, table, rows = pointers(source_arrays), pointers(table_arrays), pointers(row_arrays)
-    columns, path, block = pointers(column_arrays), pointers(path_arrays), pointers(block_arrays)
+    source, root, table = pointers(source_arrays), pointers(root_arrays), pointers(table_arrays)
+    rows, columns = pointers(row_arrays), pointers(column_arrays)
+    path, block = pointers(path_arrays), pointers(block_arrays)
     frames, intent, keeping = path.frames, path.intent, len(block_arrays.back) > 0
-    if keeping:
-        budget = min(budget, len(block_arrays.back))
 
     # Down to depth `fence` the path leads to the stop, and goes on with the child `barred`.
     # While `seeking`, the whole path leads to the start, and goes on with the child `sought`.
@@ -87,9 +87,9 @@ def walk(
         node = frames[depth + 1]
 
         if depth < tables:
-            origin = table if depth else source
+            origin = table if depth > 1 else root if depth else source
             outcome, work, extent, free, last, guards = _enter(
-                origin, table, rows, columns, path, depth, child, min_weight
+                origin, table if depth else root, rows, columns, path, depth, child, min_weight
             )
             budget -= 0 if seeking else work
             if outcome == _REJECTED:
@@ -129,7 +129,7 @@ def walk(
                 if keeping:
                     _record(block, found, parent, node, intent)
                     room -= node.size + weigh * node.weight
-                    budget = budget if room > 0 else 0
+                    budget *= room > 0 and found + 1 < len(block_arrays.back)
                 found += 1
         parent = node
     path.registers[FOUND], path.registers[DEPTH] = found, depth
@@ -168,8 +168,8 @@ def _enter(
     work = 1 + (count * (2 + origin.width) >> 2)
     node.size = parent.size
     if count > WORD:
-        node.begin = node.end = parent.end if depth else 0
-        node.items = parent.items if depth else 0
+        node.begin = node.end = parent.end if depth > 1 else 0
+        node.items = parent.items if depth > 1 else 0
         node.first = node.last = parent.last + 1
         if (
             node.begin + count + LANES > table.stride
@@ -180,7 +180,8 @@ def _enter(
         if not project(origin, table, rows, node, path.intent, count, j, min_weight):
             return _REJECTED, work, 0, 0, 0, 0
         count = node.end - node.begin
-        if count > WORD or count == 0:
+        # Threads share the root's table, so it must stay, and be written only once.
+        if count > WORD or count == 0 or depth == 0:
             if count:
                 deliver(table, rows, node, j)
             node.next, node.child, path.registers[INTACT] = node.last, child, depth + 1
@@ -188,7 +189,7 @@ def _enter(
         for i in range(count):
             rows.chosen[i] = node.begin + i
         origin = table
-    candidates, guards, free = transpose(origin, rows, columns, count, j)
+    candidates, guards, free = transpose(origin, rows, columns, count, j, min_weight)
     return _REJECTED if guards < 0 else _TRANSPOSED, work, below(count), free, candidates, guards
 
 

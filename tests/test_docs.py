@@ -1,0 +1,54 @@
+"""The examples of the README and the manual run, and print what they show."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def check_console(text):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+        result = subprocess.run(
+            command,
+            shell=True,
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"PATH": path},
+        )
+        fails = "Error:" in shown
+        assert (result.returncode != 0) == fails, f"{command}\n{result.stderr}"
+        printed = result.stderr if fails else result.stdout
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_examples(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for kind, text in BLOCK.findall(page.read_text("utf-8")):
+        if kind == "console":
+            check_console(text)
+            continue
+        test = doctest.DocTestParser().get_doctest(text, names, page.name, str(page), 0)
+        assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0
+        names = test.globs
+
+
+def test_the_demo_mines_over_a_million_concepts():
+    command = [sys.executable, ROOT / "examples/million.py"]
+    printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    assert int(re.search(r"([\d,]+) concepts in", printed)[1].replace(",", "")) > 10**6
