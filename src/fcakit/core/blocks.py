@@ -10,8 +10,6 @@ from fcakit.core.jit import kernel
 from fcakit.core.marks import drain, mark, new_marks
 from fcakit.core.sets import Indices, Sets, offsets_of
 
-MAX_LENGTH = np.iinfo(np.uint16).max
-
 
 class Block(NamedTuple):
     """Closed sets of one side, each stored as what it adds to an earlier set of the block.
@@ -38,11 +36,11 @@ class Block(NamedTuple):
         )
 
     @classmethod
-    def single(cls, ranks: Indices, weight: int) -> "Block":
-        block = cls.buffer(1, len(ranks))
-        block.back[0], block.added[:], block.weights[0] = 0, ranks, weight
-        block.sizes[0] = block.offsets[1] = len(ranks)
-        return block
+    def whole(cls, ranks: Sets, weights: Indices) -> "Block":
+        """Sets that are each stored in full."""
+        columns = ranks.offsets, ranks.members, ranks.sizes, weights
+        offsets, added, sizes, weights = (column.astype(np.int32) for column in columns)
+        return cls(np.zeros(len(ranks), np.uint16), offsets, added, sizes, weights)
 
     @property
     def length(self) -> int:

@@ -13,8 +13,8 @@ from fcakit.core.blocks import Block
 from fcakit.core.context import Context
 from fcakit.core.frames import Backend, frame_of
 from fcakit.core.labels import Labels
-from fcakit.core.lectic import Order, key
-from fcakit.core.sets import Sets, joined, offsets_of
+from fcakit.core.lectic import Order, key, lectic_sort
+from fcakit.core.sets import Indices, Sets, joined, offsets_of
 
 _BATCH = 4096
 _SHOWN_CONCEPTS = 30
@@ -89,6 +89,17 @@ class Concepts(Sequence[Concept]):
         self.context, self.order = context, order
         self._blocks, self._chosen = blocks, chosen
         self._starts = offsets_of(np.array([block.length for block in blocks], np.int64))
+
+    @classmethod
+    def from_intents(
+        cls, context: Context, intents: Sets, supports: Indices | None = None
+    ) -> "Concepts":
+        """The concepts with these intents, which must be closed, in this sequence."""
+        order = Order("attributes", np.arange(intents.width, dtype=np.int32))
+        supports = context.extents.sizes(intents) if supports is None else supports
+        distinct, chosen = lectic_sort(intents)
+        block = Block.whole(intents.take(distinct), supports[distinct])
+        return cls(context, order, [block], chosen)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Concepts, (self.context, self.order, self._blocks, self._chosen)

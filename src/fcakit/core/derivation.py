@@ -82,6 +82,12 @@ class Derivation:
                 return Sets(offsets, members, width)
             members.resize(2 * len(members), refcheck=False)
 
+    def sizes(self, sets: Sets) -> NDArray[np.int64]:
+        """The sizes of the derived sets, of which only a few are held at a time."""
+        step = max(1, (1 << 24) // max(1, self._lines.width))
+        batches = (np.arange(i, min(i + step, len(sets))) for i in range(0, len(sets), step))
+        return np.concatenate([np.empty(0, np.int64), *(self(sets.take(b)).sizes for b in batches)])
+
 
 @kernel
 def _pack(arrays: _Lines) -> None:

@@ -1,6 +1,5 @@
 """One run of mining: the method, the threads, and the progress that users see."""
 
-import os
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from fcakit.core.concepts import Concepts
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.lectic import BEGINNING, END, Position, Range, precedes
+from fcakit.core.parallel import thread_count
 from fcakit.core.sets import Sets
 from fcakit.mining.progress import Progress
 from fcakit.mining.search import COUNT_ONLY, Miner, OrderChoice, Output, Search
@@ -118,18 +118,6 @@ def least_support(context: Context, min_support: int, min_frequency: float) -> i
     fraction = Fraction(float(min_frequency)).limit_denominator(10**12)
     objects = context.shape[0]
     return min(max(int(min_support), ceil(fraction * objects)), objects + 1)
-
-
-def thread_count(jobs: int | None) -> int:
-    if jobs is None or jobs == -1:
-        return (
-            len(os.sched_getaffinity(0))
-            if hasattr(os, "sched_getaffinity")
-            else os.cpu_count() or 1
-        )
-    if not isinstance(jobs, Integral) or jobs < 1:
-        raise InputError(f"jobs is a number of threads, or None for every core, not {jobs!r}")
-    return int(jobs)
 
 
 def _position(search: Search, attributes: Attributes) -> Position:

@@ -64,7 +64,7 @@ class Search:
         support = rows.width if self.transposed else 0
         if support < self.min_support or np.any(rows.sizes == rows.width):
             return None
-        return Block.single(np.arange(rows.width), 0)
+        return Block.whole(Sets.from_lists([range(rows.width)], rows.width), np.zeros(1, np.int32))
 
 
 def _fastest_order(context: Context, supports: NDArray[np.int64], min_support: int) -> Order:
