@@ -1,0 +1,1 @@
+"""How concepts cover the crosses: disjointness and Boolean factorisation."""
