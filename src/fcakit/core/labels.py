@@ -18,11 +18,20 @@ class Labels:
     def __init__(self, kind: str, size: int, names: Iterable[object] | None = None) -> None:
         self.kind = kind
         self.size = size
-        self.given = None if names is None else _distinct(tuple(map(str, names)))
-        if self.given is not None and len(self.given) != size:
-            raise InputError(
-                f"the table has {size:,} {kind}s, but {len(self.given):,} {kind} names"
-            )
+        self._raw: tuple[str, ...] | NDArray[Any] | None = None
+        if isinstance(names, np.ndarray) and names.ndim == 1 and names.dtype.kind in "iu":
+            self._raw = names.copy()
+        elif names is not None:
+            self._raw = tuple(map(str, names))
+        if self._raw is not None and len(self._raw) != size:
+            raise InputError(f"the table has {size:,} {kind}s, but {len(self._raw):,} {kind} names")
+
+    @cached_property
+    def given(self) -> tuple[str, ...] | None:
+        """The names, unless they are the default. Counting concepts never needs them."""
+        if isinstance(self._raw, np.ndarray):
+            return _distinct(tuple(map(str, self._raw.tolist())))
+        return None if self._raw is None else _distinct(self._raw)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Labels, (self.kind, self.size, self.given)

@@ -11,11 +11,13 @@ from fcakit.core.context import Context
 from fcakit.core.sets import Sets
 from fcakit.formats import losses
 from fcakit.formats.grid import Grid, Row
-from fcakit.formats.header import evidence
+from fcakit.formats.header import evidence, is_title
 from fcakit.formats.lines import lines_of, named_rows
 from fcakit.formats.spreadsheet import csv_cell
 from fcakit.scaling.column import Coded
+from fcakit.scaling.headings import says_list
 from fcakit.scaling.marks import MARKS
+from fcakit.scaling.scales import warn_of_variants
 from fcakit.scaling.text import fold
 
 _SLOT = re.compile(r"(item|product|article|tag|symptom)[ _#-]*\d+", re.IGNORECASE)
@@ -23,7 +25,7 @@ _SLOT = re.compile(r"(item|product|article|tag|symptom)[ _#-]*\d+", re.IGNORECAS
 
 def basket_layout(grid: Grid) -> str | None:
     """``baskets``, ``named-baskets``, or None if a cell's meaning depends on its column."""
-    rows = grid.head
+    rows = grid.head[_titles(grid) :]
     if _has_slots(grid):
         return "baskets" if _SLOT.fullmatch(rows[0].cells[0]) else "named-baskets"
     if max(len(row.cells) for row in rows) < 2 or not all(row.cells[0] for row in rows):
@@ -66,9 +68,18 @@ def _heads(rows: list[Row], counts: Counter[str]) -> bool:
     )
 
 
+def _titles(grid: Grid) -> int:
+    """The number of rows above the baskets."""
+    rows = grid.head
+    last = rows[0].cells[rows[0].reach - 1]
+    if rows[0].reach <= 2 and says_list(last) and not any(last in row.cells for row in rows[1:]):
+        return int(len(rows) > 1 and len({len(row.cells) for row in rows}) > 1)
+    return next((k for k in range(len(rows) - 1) if not is_title(rows[k], rows[k + 1])), 0)
+
+
 def _has_slots(grid: Grid) -> bool:
     """Whether a header reads Item 1, Item 2 and so on, above names and not answers."""
-    header, *body = grid.head
+    header, *body = grid.head[_titles(grid) :]
     slots = header.cells[1 : header.reach]
     if len(slots) < 2 or not all(map(_SLOT.fullmatch, slots)):
         return False
@@ -79,8 +90,10 @@ def _has_slots(grid: Grid) -> bool:
     return not answers and 10 * repeats <= len(lists) and items.isdisjoint(slots)
 
 
-def read(grid: Grid, named: bool, header: bool | None) -> Context:
-    rows = [row.cells for row in grid.filled_rows()]
+def read(grid: Grid, named: bool, header: bool | None, notes: list[str]) -> Context:
+    if start := 0 if header is False else _titles(grid):
+        notes.append(f"skipped what stands above {grid.unit} {grid.head[start].line}")
+    rows = [row.cells for row in grid.filled_rows()][start:]
     if header or (header is None and rows and _has_slots(grid)):
         del rows[:1]
     objects = None
@@ -88,6 +101,7 @@ def read(grid: Grid, named: bool, header: bool | None) -> Context:
         objects, rows = [cells[0] for cells in rows], [cells[1:] for cells in rows]
     lists = [list(filter(None, cells)) for cells in rows]
     items = Coded.of(list(chain.from_iterable(lists)))
+    warn_of_variants(items.texts)
     owners = np.repeat(np.arange(len(lists)), np.array(list(map(len, lists)), np.int64))
     sets = Sets.from_pairs(owners, items.codes, len(lists), len(items.texts))
     return Context(sets, objects, items.texts)

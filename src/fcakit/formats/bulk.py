@@ -1,7 +1,9 @@
 """Long CSV files, through Arrow. What it cannot take goes the slow way, which names the fault."""
 
-import io
+import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from fcakit.scaling.arrow import EXACT, coded_of, quantities_of
 from fcakit.scaling.column import Column, Notation, Quantities
 
 _ABSENT = ["", "NA", "N/A", "n/a", "null", "NULL", "None", "?", "-"]
+_CODED = pa.dictionary(pa.int32(), pa.string())
 
 
 def read_columns(
@@ -24,62 +27,87 @@ def read_columns(
     text, width = grid.text, len(sample[0].cells)
     if any(names[width:]) or not grid.separator.isascii() or grid.separator == " ":
         return None
-    if b'"' in text and (text.count(b'"') % 2 or grid.separator.encode() + b' "' in text):
+    ends = islice(re.finditer(rb"\r\n?|\n", text), sample[0].line - 1)
+    start = max((end.end() for end in ends), default=0)
+    quoted = text.find(b'"', start) >= 0
+    if quoted and (text.count(b'"', start) % 2 or grid.separator.encode() + b' "' in text):
         return None
-    names, lines = names[:width], io.BytesIO(text)
-    for _ in range(sample[0].line - 1):
-        lines.readline()
-    keys = list(map(str, range(width)))
+    heads = [
+        Column.of("", [row.cells[k] for row in sample if k < len(row.cells)]) for k in range(width)
+    ]
+    types = [_type(head, notation) for head in heads]
+    body = pa.py_buffer(text)[start:]
+    table = _parse(body, grid.separator, quoted, types, notation)
+    if table is None and pa.float64() in types:  # not all numbers are as plain as the first
+        types = [pa.string() if kind == pa.float64() else kind for kind in types]
+        table = _parse(body, grid.separator, quoted, types, notation)
+    if table is None or any(any(coded_of(extra).texts) for extra in table.columns[len(names) :]):
+        return None
+
+    def column(name: str, array: Any, head: Column) -> Column:
+        typed = None
+        if array.type == pa.float64():
+            typed = quantities_of(array)
+        elif array.type == pa.string() and head.quantities and not head.quantities.strays:
+            typed = _cast(array, head.quantities.dates, notation)
+        if typed:
+            typed = typed._replace(notation=notation)
+            return Column(name, len(array), lambda: coded_of(array, cell_texts), typed)
+        coded = coded_of(array, cell_texts)
+        return Column(name, len(array), lambda: coded)
+
+    with ThreadPoolExecutor(pa.cpu_count() if len(table) > 20_000 else 1) as pool:
+        return list(pool.map(column, names, table.columns, heads))
+
+
+def _type(head: Column, notation: Notation) -> Any:
+    """How Arrow should hold a column. Whole numbers may be codes, so they come as text."""
+    if head.variety <= max(12, head.size // 2):
+        return _CODED
+    head = head.take(np.arange(min(head.size, 60)))
+    found = head.quantities
+    fractions = found and not (found.dates or found.strays or head.whole)
+    return pa.float64() if fractions and notation.decimal else pa.string()
+
+
+def _parse(
+    body: Any, separator: str, quoted: bool, types: Sequence[Any], notation: Notation
+) -> Any:
+    keys = list(map(str, range(len(types))))
     try:
-        table = csv.read_csv(
-            pa.py_buffer(text)[lines.tell() :],
-            csv.ReadOptions(column_names=keys, block_size=max(1 << 22, 2000 * width)),
-            csv.ParseOptions(delimiter=grid.separator, newlines_in_values=b'"' in text),
-            csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
+        return csv.read_csv(
+            body,
+            csv.ReadOptions(column_names=keys, block_size=max(1 << 20, 5000 * len(keys))),
+            csv.ParseOptions(delimiter=separator, newlines_in_values=quoted),
+            csv.ConvertOptions(
+                column_types=dict(zip(keys, types, strict=True)),
+                null_values=_ABSENT,
+                decimal_point=notation.decimal or ".",
+                check_utf8=False,
+            ),
         )
     except pa.ArrowException:
         return None
-    if any(any(coded_of(extra).texts) for extra in table.columns[len(names) :]):
-        return None
-
-    def column(k: int) -> Column:
-        array = table.column(k)
-        head = Column.of("", [row.cells[k] for row in sample if k < len(row.cells)])
-        if head.variety > max(12, head.size // 4) and (found := head.quantities):
-            # Parsing so many distinct values one by one would take most of the time.
-            typed = _cast(array, found, notation) if not found.strays else None
-            if typed:
-                return Column(names[k], len(array), lambda: coded_of(array, cell_texts), typed)
-        coded = coded_of(array, cell_texts)
-        return Column(names[k], len(array), lambda: coded)
-
-    with ThreadPoolExecutor(pa.cpu_count() if len(table) > 20_000 else 1) as pool:
-        return list(pool.map(column, range(len(names))))
 
 
-def _cast(array: Any, head: Quantities, notation: Notation) -> Quantities | None:
+def _cast(array: Any, dates: bool, notation: Notation) -> Quantities | None:
     """The column's quantities if all are plain, so that `Column.measure` would find the same."""
-    mark = head.notation.decimal or notation.decimal
     absent = pc.is_in(array, pa.array(_ABSENT))
     if pc.any(absent).as_py():
         array = pc.if_else(absent, None, array)
     try:
-        if head.dates:
+        if dates:
             zone = "UTC" if _holds(array[:1000], "Z") or _holds(array[:1000], "+") else None
             return quantities_of(array.cast(pa.timestamp("us", zone)))
-        if mark != "." and _holds(array, "."):
+        if notation.decimal != "." and _holds(array, "."):
             return None
-        if mark == ",":
-            array = pc.replace_substring(array, ",", ".")
-        zeros = array.filter(pc.and_not(pc.starts_with(array, "0"), pc.starts_with(array, "0.")))
-        if pc.any(pc.not_equal(zeros, "0")).as_py():
+        zeros = array.filter(pc.starts_with(array, "0"))
+        if pc.any(pc.match_substring_regex(zeros, "^0[0-9]")).as_py():
             return None
         found = quantities_of(array.cast(pa.float64()))
     except pa.ArrowException:
         return None
-    if found is None or np.any(np.abs(found.values) >= EXACT):
-        return None
-    return found._replace(notation=Notation(mark))
+    return None if found is None or np.any(np.abs(found.values) >= EXACT) else found
 
 
 def _holds(array: Any, mark: str) -> bool:

@@ -10,31 +10,46 @@ from itertools import chain
 
 from fcakit.core.errors import InputError
 from fcakit.formats.grid import Grid, Row
-from fcakit.formats.source import Source, suffix_of
+from fcakit.formats.source import Source, suffix_of, with_line_feeds
 from fcakit.formats.spreadsheet import cell_texts
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 
 _QUOTED = re.compile(r'(?<![^,;|\t\n ])"[^"]*(?:""[^"]*)*"')
 _RULE = re.compile(r"[-:| ]*---[-:| ]*")  # under the header of a Markdown table
+_WRAPPED = re.compile(rb'"[^"\r\n]*[,;\t](?:[^"\r\n]|"")*"[\r\n]')
 _END = "\ud800"  # in no UTF-8 text
 
 
 def grid_of(source: Source) -> Grid:
-    text = source.text
+    text = source.utf8
     separator = SEPARATORS.get(source.separator or "", source.separator)
-    if hint := re.match(rb'"?sep=([ -~\t])"?[,;\t]*(?=\n)', text, re.IGNORECASE):  # for Excel
+    hint = re.match(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE)  # for Excel
+    if hint and (text[:1] != b'"' or suffix_of(source.path) == ".csv"):
         text, separator = text[hint.end() :], separator or hint[1].decode()
     if separator is None:
+        if suffix_of(source.path) == ".csv" and _WRAPPED.match(text):
+            text = _unwrapped(text)
         separator = _separator(text, suffix_of(source.path))
     elif len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"a separator is one character, or one of {', '.join(SEPARATORS)}")
     return Grid(partial(_rows, text, separator), "line", separator, text)
 
 
+def _unwrapped(text: bytes) -> bytes:
+    """A spreadsheet that does not know the separator saves each line as one quoted cell."""
+    lines = []
+    for row in _rows(text, _separator(text, ".csv")):
+        if row.reach > 1:
+            return text
+        lines.append("".join(row.cells))
+    return "\n".join(lines).encode()
+
+
 def _separator(text: bytes, suffix: str) -> str:
     """The separator that cuts most lines into the same number of cells."""
-    sample = text[: max(1 << 16, 30 * text.find(b"\n"))].decode(errors="ignore")
+    size = max(1 << 16, 30 * text.find(b"\n", 0, 1 << 20))
+    sample = with_line_feeds(text[:size]).decode(errors="ignore")
     lines = [line for line in _QUOTED.sub("q", sample).split("\n")[:300] if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
     scores: dict[str, tuple[float, bool]] = {}
@@ -61,7 +76,7 @@ def _wins(lines: list[str]) -> bool:
 
 
 def _rows(text: bytes, separator: str) -> Iterator[Row]:
-    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="\n")
+    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8")
     # A quote that never closes would swallow the rest in silence, but it swallows the end mark too.
     reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
     line = 1

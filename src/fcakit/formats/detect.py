@@ -4,7 +4,7 @@ import re
 
 from fcakit.core.errors import InputError
 from fcakit.formats.names import ENDINGS
-from fcakit.formats.source import Source, suffix_of
+from fcakit.formats.source import Source, suffix_of, with_line_feeds
 
 _SIGNATURES = {
     "cxt": rb"[Bb][ \t]*\n(?:.*\n)?\s*\d+[ \t]*\n\s*\d+[ \t]*(?:\n|\Z)",
@@ -34,9 +34,9 @@ def container_of(source: Source) -> str:
 
 def text_format(source: Source) -> str | None:
     """The format of a text, or None for rows of cells, whose layout is still to be found."""
-    head, suffix = source.text[:4096], suffix_of(source.path)
+    head, suffix = with_line_feeds(source.utf8[:4096]), suffix_of(source.path)
     by_ending = ENDINGS.get(suffix)
-    if not source.text.strip() and (by_ending != "dat" or not head.endswith(b" \n")):
+    if (not head or source.utf8.isspace()) and (by_ending != "dat" or not head.endswith(b" \n")):
         raise InputError("the file is empty")
     if re.match(rb"\s*<(!doctype )?html", head, re.IGNORECASE):
         raise InputError("this is a web page; download the file itself")

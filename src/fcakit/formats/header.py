@@ -1,6 +1,6 @@
 """Finding the header of a table among titles, group headings and units."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from fcakit.formats.grid import Grid, Row
@@ -35,11 +35,12 @@ def find_header(grid: Grid, present: bool | None) -> Header:
         return Header(names, rows, notes)
     if _is_subheading(rows):
         upper, lower = rows[:2]
+        first = _kind([row.cells[0] for row in rows[2:_SAMPLE]])  # a row of data has a name there
         if _fills(lower.cells) and not _fills(upper.cells):
             names = [b or a for a, b in zip(upper.cells, lower.cells, strict=False)]
             rows = [Row(lower.line, names), *rows[2:]]
             notes.append(f"skipped the group headings in {grid.unit} {upper.line}")
-        elif not any(lower.cells[:1]) or fold(lower.cells[0]) in ("unit", "units"):
+        elif fold(lower.cells[0]) in ("", "-", "unit", "units") or first != "text":
             rows = [upper, *rows[2:]]
             notes.append(f"skipped the units in {grid.unit} {lower.line}")
     header, *body = rows
@@ -81,16 +82,44 @@ def _after_titles(rows: list[Row]) -> int:
     left = _left_edge(rows[1:] or rows)
     # A cross table's header is full without its corner.
     filled = [sum(map(bool, row.cells)) + (not any(row.cells[: left + 1])) for row in rows[:100]]
+    for k, row in enumerate(takewhile(_is_detail, rows[:_TITLE_ROWS])):
+        if k + 1 < len(rows) and rows[k + 1].line > row.line + 1:
+            filled[: k + 1] = [1] * (k + 1)
     thin = max(1, (max(filled) + 1) // 2)
     if max(filled) < 2:
         return 0
-    for k, row in enumerate(rows[:_TITLE_ROWS]):
-        if filled[k] > thin and not row.cells[0].startswith(("# ", "// ")):
-            verdict = evidence(rows[k:]) if k else 0
-            if verdict == 0 and k == 1 and filled[0] > 1 and row.line == rows[0].line + 1:
-                return 0 if len(rows[0].cells) == len(row.cells) - 1 else k
-            return k if verdict > 0 or (verdict == 0 and _fills(row.cells)) else 0
-    return 0
+    full = (
+        k for k, row in enumerate(rows[:_TITLE_ROWS]) if filled[k] > thin and not _is_comment(row)
+    )
+    if not (k := next(full, 0)):
+        return 0
+    above, row = rows[k - 1], rows[k]
+    verdict = evidence(rows[k:])
+    if verdict > 0:
+        return k
+    cornerless = len(above.cells) == len(row.cells) - 1 == above.reach > (verdict == 0)
+    if cornerless and not is_title(above, row):
+        return k - 1  # a header without its corner
+    if verdict == 0 and _fills(row.cells):
+        return k
+    return next(j for j in range(k + 1) if j == k or not is_title(rows[j], rows[j + 1]))
+
+
+def _is_detail(row: Row) -> bool:
+    """Whether a row may be a label and its value, as in `Exported,2024-01-31`."""
+    if row.reach != 2:
+        return row.reach < 2
+    return row.cells[0].endswith(":") or parse_date(row.cells[1]) is not None
+
+
+def _is_comment(row: Row) -> bool:
+    return row.cells[0].startswith(("# ", "// "))
+
+
+def is_title(row: Row, following: Row) -> bool:
+    """Whether a row is a comment, or a phrase that stands alone above an empty row."""
+    alone = row.reach == 1 and " " in row.cells[0] and following.line > row.line + 1
+    return alone or (_is_comment(row) and row.reach == 1)
 
 
 def _lacks_corner(header: Row, body: list[Row]) -> bool:
@@ -102,18 +131,24 @@ def _lacks_corner(header: Row, body: list[Row]) -> bool:
         return 2 * sum(len(row.cells) > reach for row in body) > len(body)
     # A spreadsheet has padded the header. Only a cross table still shows what was meant.
     marks = all(fold(cell) in MARKS for row in body[:_SAMPLE] for cell in row.cells[1:_SAMPLE])
-    return marks and not says_name(header.cells[0])
+    headed = not all(fold(cell) in MARKS for cell in header.cells[1:]) or reach == 1
+    return marks and headed and not says_name(header.cells[0])
 
 
 def _is_subheading(rows: list[Row]) -> bool:
     """Whether the second row has words, and no values, where those below it have values."""
     words = 0
     for k, cell in enumerate(rows[1].cells[:_SAMPLE] if len(rows) > 3 else ()):
-        kind = _kind([row.cells[k] for row in rows[2:_SAMPLE] if k < len(row.cells)])
+        below = [row.cells[k] for row in rows[2:] if k < len(row.cells)]
+        kind = _kind(below[:_SAMPLE])
+        if fold(cell) not in MISSING and cell in below:
+            return False
         if kind != "text" and fold(cell) not in MISSING:
             if _is(kind, cell) or _is("number", cell):
                 return False
             words += 1
+        elif kind == "number" and cell == "-":  # a quantity without a unit
+            words += not any(rows[1].cells[:1]) or rows[1].cells[0] == "-"
     return words > 0
 
 

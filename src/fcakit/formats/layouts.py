@@ -23,7 +23,7 @@ def read_cells(
     if layout in ("baskets", "named-baskets"):
         if grid is None:
             raise InputError("in a Parquet file, baskets are a column of lists")
-        return baskets.read(grid, layout != "baskets", source.header), layout, None
+        return baskets.read(grid, layout != "baskets", source.header, source.notes), layout, None
     table = _table(source, grid)
     if guess and pairs.are_pairs(table, table.names[:1] != ("column 1",)):
         layout = "pairs"

@@ -13,6 +13,7 @@ from fcakit.formats.spreadsheet import csv_cell
 from fcakit.scaling import headings
 from fcakit.scaling.column import Coded, Column
 from fcakit.scaling.marks import are_marks
+from fcakit.scaling.scales import warn_of_variants
 from fcakit.scaling.table import Table
 
 HEADER = "object", "attribute"
@@ -23,7 +24,7 @@ def are_pairs(table: Table, headed: bool) -> bool:
     if len(table.columns) != 2:
         return False
     left, right = table.columns
-    if tuple(name.lower().removesuffix("s") for name in table.names) == HEADER:
+    if _heading(table) in (HEADER, HEADER[::-1]):
         return True
     if not left.name or (right.marks is not None and are_marks(right.marks)):
         return False
@@ -50,10 +51,17 @@ def read(table: Table, notes: list[str]) -> Context:
     if others := table.names[2:]:
         notes.append(f"took the pairs from the first two columns, and left out {', '.join(others)}")
     objects, attributes = map(_labels, table.columns[:2])
+    if _heading(table) == HEADER[::-1]:
+        objects, attributes = attributes, objects
+    warn_of_variants(attributes.texts)
     both = (objects.codes >= 0) & (attributes.codes >= 0)
     shape = len(objects.texts), len(attributes.texts)
     rows = Sets.from_pairs(objects.codes[both], attributes.codes[both], *shape)
     return Context(rows, objects.texts, attributes.texts)
+
+
+def _heading(table: Table) -> tuple[str, ...]:
+    return tuple(name.lower().removesuffix("s") for name in table.names[:2])
 
 
 def _labels(column: Column) -> Coded:

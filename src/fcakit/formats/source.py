@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -40,8 +41,8 @@ class Source:
             data = _limited(sys.stdin.buffer)
         else:
             with Path(self.path).open("rb") as file:
-                check_size(os.fstat(file.fileno()).st_size)
-                data = _limited(file)
+                check_size(size := os.fstat(file.fileno()).st_size)
+                data = file.read() if size else _limited(file)  # a pipe has no size
         if data[:2] != b"\x1f\x8b":
             return data
         import gzip
@@ -55,6 +56,10 @@ class Source:
     @cached_property
     def text(self) -> bytes:
         """The content as UTF-8, each line ending in a line feed alone."""
+        return with_line_feeds(self.utf8)
+
+    @cached_property
+    def utf8(self) -> bytes:
         text = self.data
         encoding = self.encoding or _encoding(text)
         if encoding is not None:
@@ -69,11 +74,14 @@ class Source:
                 ) from None
             if not self.encoding and not encoding.lower().startswith("utf"):
                 self.notes.append(f"took the encoding to be {encoding}; --encoding overrides it")
-        text = text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
-        if b"\r" in text:
-            # Python's csv module doubles the carriage return on Windows, unless told not to.
-            text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return _unfenced(text)
+        return _unfenced(text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"))
+
+
+def with_line_feeds(text: bytes) -> bytes:
+    if b"\r" not in text:
+        return text
+    # On Windows, a program that writes CRLF to a text file doubles the carriage return.
+    return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def suffix_of(path: File) -> str:
@@ -97,8 +105,9 @@ def _limited(file: io.BufferedIOBase | BinaryIO) -> bytes:
 def _encoding(data: bytes) -> str | None:
     """None for UTF-8, which most files are: chardet takes longer to load than they to read."""
     wide = data.count(0, 0, 400) > min(len(data), 400) // 8
-    if not wide and (data.isascii() or data.decode(errors="ignore").encode() == data):
-        return None
+    with suppress(UnicodeDecodeError):
+        if not wide and (data.isascii() or data.decode()):
+            return None
     if declared := re.match(rb"""<\?xml[^>]*encoding=["']((?!(?i:utf))[\w-]+)""", data):
         return declared[1].decode()
     import chardet

@@ -21,6 +21,9 @@ def csv_cell(text: str) -> str:
 def cell_texts(cells: Iterable[str]) -> list[str]:
     """Tidy cells, without the apostrophe that `csv_cell` puts before a formula."""
     texts = tidy(cells)
-    if "'" not in "".join(texts):
+    whole = "".join(texts)
+    if "\r" in whole:
+        texts = [text.replace("\r\n", "\n").replace("\r", "\n") for text in texts]
+    if "'" not in whole:
         return texts
     return [text[1:] if text[:1] == "'" and _FORMULA.match(text, 1) else text for text in texts]

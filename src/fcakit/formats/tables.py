@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fcakit.core.errors import InputError
 from fcakit.formats.grid import Grid, Row
@@ -32,6 +33,9 @@ def table_in(grid: Grid, source: Source, header: bool | None) -> tuple[Table, li
         columns = _split(grid, names, least, sample, notes)
     # Only the first column may go without a name, and only if something is in it.
     columns = [replace(c, notation=notation) for c in columns if c.name or c.variety]
+    if (again := _header_rows(columns)).any():
+        notes.append("skipped the rows that repeat the header")
+        columns = [column.take(np.flatnonzero(~again)) for column in columns]
     table = _without_empty_rows(Table(columns, columns[0].size))
     if _ends_in_totals(table):
         notes.append("skipped the last row, which holds totals")
@@ -46,7 +50,9 @@ def notation_of(source: Source, separator: str = "", sample: list[Row] | None = 
         raise InputError(f"decimal is 'point' or 'comma', not {source.decimal!r}")
     if source.dates not in (None, "day-first", "month-first"):
         raise InputError(f"dates is 'day-first' or 'month-first', not {source.dates!r}")
-    cells = {cell for row in sample or () for cell in row.cells if "," in cell or "." in cell}
+    cells = {
+        cell for row in (sample or [])[:100] for cell in row.cells if "," in cell or "." in cell
+    }
     mark = marks[source.decimal] or decimal_mark(map(parse_number, cells))
     if mark is None and separator == ";" and any("," in c and parse_number(c) for c in cells):
         mark = ","
@@ -101,8 +107,18 @@ def _start_of_notes(rows: list[Row]) -> int | None:
 
 
 def _ends_in_note(grid: Grid) -> bool:
-    last = grid.text[-4096:].decode(errors="ignore").rstrip(grid.separator + " \n")
+    last = grid.text[-4096:].decode(errors="ignore").rstrip(grid.separator + " \r\n")
     return _is_note(last.rpartition("\n")[2].split(grid.separator))
+
+
+def _header_rows(columns: list[Column]) -> NDArray[np.bool_]:
+    """The rows that repeat the header, as where files were joined."""
+    again = np.full(columns[0].size, len(columns) > 2)
+    for column in columns:
+        if column.typed or column.name not in column.coded.texts:
+            return np.zeros_like(again)
+        again &= column.coded.codes == column.coded.texts.index(column.name)
+    return again
 
 
 def _without_empty_rows(table: Table) -> Table:
@@ -122,8 +138,9 @@ def _ends_in_totals(table: Table) -> bool:
     if not any(fold(c.coded.texts[c.coded.codes[-1]]).rstrip(":") in _TOTALS for c in labels):
         return False
     for column in table.columns:
-        if found := column.quantities:
-            total, expected = float(found.values[-1]), float(np.nansum(found.values[:-1]))
+        if (found := column.quantities) and not found.strays:
+            values = column.by_row(found, found.values)
+            total, expected = float(values[-1]), float(np.nansum(values[:-1]))
         else:
             *cells, last = column.cells
             total = float(last) if last.isdecimal() else 0

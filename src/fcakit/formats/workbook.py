@@ -6,7 +6,13 @@ import zipfile
 import zlib
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from fcakit.core.errors import InputError
 from fcakit.formats.grid import Grid, Row
@@ -60,9 +66,9 @@ def _choose(workbook: CalamineWorkbook, source: Source) -> Any:
         known |= {name.strip().casefold(): name for name in names}
         if (wanted := str(source.sheet).strip().casefold()) not in known:
             raise InputError(f"there is no sheet {source.sheet!r}, only {', '.join(names)}")
-        return workbook.get_sheet_by_name(known[wanted])
+        return _sheet(workbook, known[wanted])
     sheets = [
-        workbook.get_sheet_by_name(about.name)
+        _sheet(workbook, about.name)
         for about in workbook.sheets_metadata
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
     ]
@@ -80,6 +86,13 @@ def _choose(workbook: CalamineWorkbook, source: Source) -> Any:
     if others := [repr(sheet.name) for sheet in sheets if sheet is not chosen]:
         source.notes.append(f"took sheet {chosen.name!r}; --sheet takes {' or '.join(others)}")
     return chosen
+
+
+def _sheet(workbook: CalamineWorkbook, name: str) -> Any:
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _merged(sheet: Any) -> list[Any]:

@@ -38,9 +38,10 @@ def coded_of(array: Any, clean: Callable[[Iterable[str]], list[str]] = tidy) -> 
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     texts = encoded.dictionary.to_pylist()
-    if array.type not in (pa.string(), pa.large_string()):
+    if encoded.dictionary.type not in (pa.string(), pa.large_string()):
         texts = list(map(text_of, texts))
-    codes = numpy_of(pc.fill_null(encoded.indices, len(texts)), np.int32)
+    indices = pc.fill_null(encoded.indices, len(texts)) if encoded.null_count else encoded.indices
+    codes = numpy_of(indices, np.int32)
     texts += [""] * bool(encoded.null_count)
     cleaned = clean(texts)
     if cleaned == texts and cleaned.count("") < 2:
@@ -56,7 +57,8 @@ def quantities_of(array: Any) -> Quantities | None:
         array = array.cast(pa.timestamp("us", getattr(kind, "tz", None)), safe=False).cast("int64")
     elif not (pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)):
         return None
-    values = numpy_of(pc.fill_null(array.cast("float64", safe=False), np.nan), np.float64)
+    array = array.cast("float64", safe=False)
+    values = numpy_of(pc.fill_null(array, np.nan) if array.null_count else array, np.float64)
     if pa.types.is_integer(kind) and np.any(np.abs(values) >= EXACT):
         return None
     return Quantities(values / 1e6 if dates else values, dates)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from fcakit.scaling.numbers import decimal_mark, parse_number
 from fcakit.scaling.text import ERRORS, MISSING, fold
 
 _TRIAL = 40  # values that show whether a column is worth parsing
+_SAMPLE = 25_000  # rows that show a column's quantiles, to within a percent
 
 
 class Coded(NamedTuple):
@@ -45,7 +46,7 @@ class Notation(NamedTuple):
 
 
 class Quantities(NamedTuple):
-    """For each row a number, or a date in seconds, or NaN."""
+    """Numbers, or dates in seconds, or NaN: one for each row if typed, or else for each text."""
 
     values: NDArray[np.float64]
     dates: bool = False
@@ -106,13 +107,16 @@ class Column:
     def variety(self) -> int:
         """The number of distinct values."""
         if self.typed:
-            return len(self.distinct)
+            values = self.typed.values
+            return (
+                self.size if np.all(values[1:] > values[:-1]) else len(_distinct(_sorted(values)))
+            )
         return len(self.coded.texts) - ("" in self.coded.texts)
 
     @cached_property
     def marks(self) -> frozenset[str] | None:
         """The folded values, if each could mean yes, no or nothing."""
-        if self.variety > (2 if self.typed else 16):
+        if len(self.distinct) > 2 if self.typed else self.variety > 16:
             return None
         values = frozenset(map(fold, self.coded.texts))
         return values if values <= MARKS else None
@@ -130,13 +134,24 @@ class Column:
 
     @cached_property
     def ordered(self) -> NDArray[np.float64]:
-        """The finite quantities, ascending."""
-        values = self.quantities.values if self.quantities else np.empty(0)
-        return np.sort(values[np.isfinite(values)])
+        """The finite quantities, ascending. Of a long and varied column, a sample."""
+        found = self.quantities
+        if found is None:
+            return np.empty(0)
+        if self.size > 4 * _SAMPLE:
+            rows = np.random.default_rng(0).integers(self.size, size=_SAMPLE)
+            sample = _sorted(found.values[rows if self.typed else self.coded.codes[rows]])
+            if len(_distinct(sample)) > 100 and len(sample) > _SAMPLE // 4:
+                return sample
+        if self.typed:
+            return _sorted(found.values)
+        order = np.argsort(found.values)
+        order = order[np.isfinite(found.values[order])]
+        return np.repeat(found.values[order], self.counts[order])
 
     @cached_property
     def distinct(self) -> NDArray[np.float64]:
-        return self.ordered[np.diff(self.ordered, prepend=-np.inf) > 0]
+        return _distinct(self.ordered)
 
     @cached_property
     def whole(self) -> bool:
@@ -150,7 +165,7 @@ class Column:
         """The cells as dates or as numbers. `usual` settles what nothing else does."""
         if self.typed and self.typed.dates == dates:
             return self.typed
-        texts, codes = self.coded
+        texts = self.coded.texts
         if dates:
             values, notation, doubtful = _dates(texts, self.notation.dates or usual.dates)
             fix = "could start with the day or the month; give --dates day-first or month-first"
@@ -162,7 +177,11 @@ class Column:
             k for k in np.flatnonzero(np.isnan(array)).tolist() if fold(texts[k]) not in MISSING
         ]
         doubt = "" if doubtful is None else f"{self.cite(doubtful)}, which {fix}"
-        return Quantities(array[codes], dates, notation, strays, doubt)
+        return Quantities(array, dates, notation, strays, doubt)
+
+    def by_row(self, found: Quantities, values: NDArray[Any]) -> NDArray[Any]:
+        """Spread over the rows what has been computed for each of the quantities."""
+        return values if found is self.typed else values.take(self.coded.codes)
 
     def cite(self, text: int) -> str:
         """Where a text first occurs, for a message."""
@@ -179,6 +198,14 @@ class Column:
         absent = MISSING if numeric else ERRORS
         order = np.argsort(-self.counts, kind="stable").tolist()
         return [k for k in order if fold(self.coded.texts[k]) not in absent]
+
+
+def _sorted(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.sort(values[np.isfinite(values)])
+
+
+def _distinct(ordered: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
 
 
 _Reading = tuple[list[float | None], Notation, int | None]  # values, notation, a doubtful text

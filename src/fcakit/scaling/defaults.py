@@ -34,7 +34,7 @@ def choose_scales(
     boolean = {c for c in free if c.marks is not None and are_marks(c.marks, marks)}
     names = None if Names() in given.values() else _names_column(table, free, boolean)
     valued = [column for column in free if column not in boolean and column is not names]
-    if len(valued) == 1 and len(boolean) > 1:
+    if len(valued) == 1 and boolean:
         _warn_of_slip(valued[0])
 
     def choose(column: Column) -> Scale:
@@ -87,7 +87,7 @@ def is_quantity(column: Column) -> bool:
     if any(column.coded.texts[k].isdigit() for k in found.strays):
         return False  # codes, some of which start with a zero
     many = len(column.distinct) > _FEW or 2 * len(column.distinct) > len(column.ordered) >= 4
-    return many and strays <= max(1, len(column.ordered) // 10)
+    return many and strays <= max(1, int(np.count_nonzero(column.filled)) // 11)
 
 
 def _is_prose(column: Column) -> bool:
@@ -113,17 +113,26 @@ def _names_column(table: Table, free: list[Column], boolean: set[Column]) -> Col
         for column in free
         if not column.name
         or (
-            (column not in boolean or (column is first and headings.says_name(column.name)))
+            (column not in boolean or (column is first and _is_named(column)))
             and _identifies(column, column is first, column is alone)
         )
     ]
-    if found and found[0].whole:  # words are better names than numbers
+    if found and (found[0].whole or found[0].name):
+        # A column that is headed as names beats one that only happens to be distinct.
         found = [c for c in found if headings.says_name(c.name) and not c.whole] or found
     return found[0] if found else None
 
 
+def _is_named(column: Column) -> bool:
+    return headings.says_name(column.name) or headings.says_identifier(column.name)
+
+
 def _identifies(column: Column, first: bool, alone: bool) -> bool:
-    named = headings.says_name(column.name) or headings.says_identifier(column.name)
+    named = _is_named(column)
+    if column.typed and not (named or first):
+        return False
+    if first and alone and headings.says_name(column.name):
+        return True
     distinct = column.variety / column.size
     if distinct <= 0.5 or column.levels:
         return False
@@ -132,7 +141,11 @@ def _identifies(column: Column, first: bool, alone: bool) -> bool:
     if is_quantity(column):
         if not (first and distinct == 1) or headings.says_quantity(column.name):
             return False
-        counting = column.size > 2 and column.distinct[-1] - column.distinct[0] == column.size - 1
+        counting = (
+            column.size > 2
+            and column.quantities
+            and np.ptp(column.quantities.values) == column.size - 1
+        )
         return column.whole and (alone or bool(counting))
     if headings.says_list(column.name) or LIST_SEPARATOR in "".join(column.coded.texts[:100]):
         return False

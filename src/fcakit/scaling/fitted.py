@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,9 @@ from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.files import replacing
 from fcakit.core.labels import Labels
-from fcakit.core.sets import Sets, offsets_of
+from fcakit.scaling.appose import appose
 from fcakit.scaling.defaults import choose_scales
-from fcakit.scaling.scales import Ignore, Names, Scale, States
+from fcakit.scaling.scales import Ignore, Names, Scale
 from fcakit.scaling.specs import KINDS, Spec, scale_of
 from fcakit.scaling.table import Table, table_of
 from fcakit.scaling.thresholds import QUARTILES, Interordinal
@@ -23,7 +23,6 @@ from fcakit.scaling.thresholds import QUARTILES, Interordinal
 Scales = Mapping[Any, Spec]
 
 _FORMAT, _VERSION = "fcakit scaling", 1
-_SLAB = 1 << 19  # cells that are put together at a time, to stay in the processor's cache
 _SHOWN = 6
 
 
@@ -92,19 +91,21 @@ class Scaling:
     def apply(self, table: Any) -> Context:
         """The context of a table that has these columns, in any order. New values set nothing."""
         table = table_of(table)
-        parts = [
-            (scale.apply(table.column(name)), width)
-            for name, scale in self.scales.items()
-            if (width := len(scale.attributes(name)))
-        ]
-        return Context(_appose(parts, len(table)), self._objects(table), self.attributes)
+        widths = {name: len(scale.attributes(name)) for name, scale in self.scales.items()}
+        parts = [self.scales[name].apply(table.column(name)) for name in widths if widths[name]]
+        rows = appose(parts, list(filter(None, widths.values())), len(table))
+        return Context(rows, self._objects(table), self.attributes)
 
-    def _objects(self, table: Table) -> list[str] | None:
+    def _objects(self, table: Table) -> Iterable[object] | None:
         name = next((name for name, scale in self.scales.items() if scale == Names()), "")
         if name not in table.names or (not name and self.scales.get("", Names()) != Names()):
             return None
         column = table.column(name)
         if column.filled.all():
+            if column.typed and column.whole and np.all(np.abs(column.typed.values) < 2**53):
+                numbers = column.typed.values.astype(np.int64)
+                if np.array_equal(numbers, column.typed.values):
+                    return numbers  # spelled only if someone asks
             return column.cells
         return [cell or str(position) for position, cell in enumerate(column.cells)]
 
@@ -156,27 +157,3 @@ class Scaling:
             rows.append((name or "(first)", scale.kind, ", ".join(labels[:_SHOWN] + more + reason)))
         first, second = (max(len(row[k]) for row in rows) for k in (0, 1))
         return "\n".join(f"{a:{first}}  {b:{second}}  {c}".rstrip() for a, b, c in rows)
-
-
-def _appose(parts: Sequence[tuple[States, int]], height: int) -> Sets:
-    """The scaled columns side by side. Each state is padded with -1 to its column's longest."""
-    lookups, sizes, width = [], np.zeros(height, np.int32), 0
-    for (codes, states), count in parts:
-        lengths = np.array([len(state) for state in states], np.int32)
-        lookup = np.full((len(states), lengths.max(initial=0)), -1, np.int32)
-        members = [width + m for state in states for m in state]
-        lookup[np.arange(lookup.shape[1]) < lengths[:, None]] = members
-        lookups += [(codes, slot) for slot in np.ascontiguousarray(lookup.T)]
-        sizes += lengths.take(codes)
-        width += count
-    offsets = offsets_of(sizes)
-    crosses = np.empty(offsets[-1], np.int32)
-    step = max(1000, _SLAB // max(1, len(lookups)))
-    for first in range(0, height, step):
-        last = min(first + step, height)
-        slab = np.empty((len(lookups), last - first), np.int32)
-        for (codes, slot), line in zip(lookups, slab, strict=True):
-            slot.take(codes[first:last], out=line, mode="clip")
-        cells = slab.T.ravel()
-        crosses[offsets[first] : offsets[last]] = cells[cells >= 0]
-    return Sets(offsets, crosses, width)

@@ -221,6 +221,15 @@ def warn_of_strays(column: Column, strays: Sequence[int], cause: str) -> None:
         )
 
 
+def warn_of_variants(names: Iterable[str]) -> None:
+    """Names are taken as they are, but two that look like one are worth a word."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (other := seen.setdefault(_spelling(name), name)) != name:
+            warnings.warn(f"{other!r} and {name!r} are taken for two attributes", stacklevel=2)
+            return
+
+
 def _spelling(text: str) -> str:
     """Equal for two spellings of one value. In short codes such as Aa and aa, case counts."""
     folded = fold(text)

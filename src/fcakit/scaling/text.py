@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from fcakit.scaling.numbers import PLAIN, number_text
 
-LIST_SEPARATOR = "\x1f"  # between the members of a cell that holds a list
+LIST_SEPARATOR = "␟"  # after each member of a cell that holds a list
 
 # What programs write where a value failed. No category has such a name.
 ERRORS = frozenset(
@@ -42,7 +42,7 @@ def text_of(value: object) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list | tuple | set | frozenset):
-        return LIST_SEPARATOR.join(sorted(map(text_of, value)))
+        return "".join(sorted(text_of(member) + LIST_SEPARATOR for member in value))
     if value is None or str(value) in ("nan", "NaT", "<NA>"):
         return ""
     if isinstance(value, float):

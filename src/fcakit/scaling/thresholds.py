@@ -88,9 +88,10 @@ class Thresholds(Scale):
             if found.doubt:
                 raise InputError(found.doubt)
             warn_of_strays(column, found.strays, "no date" if dates else "no number")
-            codes = np.isnan(found.values) * np.int32(absent)
+            codes = np.isnan(found.values) * np.min_scalar_type(absent).type(absent)
             for value in values:  # for a few thresholds, much faster than a binary search
                 codes += found.values >= value
+            codes = column.by_row(found, codes)
         else:
             texts, cells = column.coded
             ranks = positions(texts, at)
