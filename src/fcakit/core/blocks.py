@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from fcakit.core.bits import pointer, pointers
 from fcakit.core.jit import kernel
 from fcakit.core.marks import drain, mark, new_marks
-from fcakit.core.sets import Indices, Sets, offsets_of
+from fcakit.core.sets import Indices, Sets, batches_of, offsets_of
+from fcakit.core.sorting import lectic_sort
 
 
 class Block(NamedTuple):
@@ -60,12 +61,19 @@ class Block(NamedTuple):
             self.weights[:length].copy(),
         )
 
-    def decode(self, indices: NDArray[np.int64], sequence: NDArray[np.int32]) -> Sets:
+    def decode(self, indices: NDArray[np.int64], sequence: NDArray[np.int32], width: int) -> Sets:
         """The sets at ``indices``, with each rank replaced by its entry in ``sequence``."""
         offsets = offsets_of(self.sizes[indices])
         members = np.empty(offsets[-1], np.int32)
-        _decode(self, indices, sequence, new_marks(len(sequence)), offsets, members)
-        return Sets(offsets, members, len(sequence))
+        _decode(self, indices, sequence, new_marks(width), offsets, members)
+        return Sets(offsets, members, width)
+
+
+def in_lectic_order(ranks: Sets, weights: Indices) -> tuple[list[Block], NDArray[np.int64]]:
+    """Blocks of the distinct sets, and for each set its index in them."""
+    distinct, places = lectic_sort(ranks)
+    parts = (distinct[part] for part in batches_of(ranks.sizes[distinct]))
+    return [Block.whole(ranks.take(part), weights[part]) for part in parts], places
 
 
 @kernel

@@ -9,12 +9,12 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.blocks import Block
+from fcakit.core.blocks import Block, in_lectic_order
 from fcakit.core.context import Context
 from fcakit.core.frames import Backend, frame_of
 from fcakit.core.labels import Labels
-from fcakit.core.lectic import Order, key, lectic_sort
-from fcakit.core.sets import Indices, Sets, joined, offsets_of
+from fcakit.core.lectic import Order, key
+from fcakit.core.sets import Indices, Sets, batches_of, joined, offsets_of
 
 _BATCH = 4096
 _SHOWN_CONCEPTS = 30
@@ -85,8 +85,9 @@ class Concepts(Sequence[Concept]):
         order: Order,
         blocks: Sequence[Block],
         chosen: NDArray[np.int64] | None = None,
+        lectic: bool = True,
     ) -> None:
-        self.context, self.order = context, order
+        self.context, self.order, self._lectic = context, order, lectic
         self._blocks, self._chosen = blocks, chosen
         self._starts = offsets_of(np.array([block.length for block in blocks], np.int64))
 
@@ -97,12 +98,10 @@ class Concepts(Sequence[Concept]):
         """The concepts with these intents, which must be closed, in this sequence."""
         order = Order("attributes", np.arange(intents.width, dtype=np.int32))
         supports = context.extents.sizes(intents) if supports is None else supports
-        distinct, chosen = lectic_sort(intents)
-        block = Block.whole(intents.take(distinct), supports[distinct])
-        return cls(context, order, [block], chosen)
+        return cls(context, order, *in_lectic_order(intents, supports))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Concepts, (self.context, self.order, self._blocks, self._chosen)
+        return Concepts, (self.context, self.order, self._blocks, self._chosen, self._lectic)
 
     def __len__(self) -> int:
         return int(self._starts[-1]) if self._chosen is None else len(self._chosen)
@@ -130,7 +129,7 @@ class Concepts(Sequence[Concept]):
                 raise IndexError(f"an index lies outside the {len(self):,} concepts")
             chosen %= max(1, len(self))
         chosen = chosen if self._chosen is None else self._chosen[chosen]
-        return Concepts(self.context, self.order, self._blocks, chosen)
+        return Concepts(self.context, self.order, self._blocks, chosen, self._lectic)
 
     def __iter__(self) -> Iterator[Concept]:
         context = self.context
@@ -171,6 +170,11 @@ class Concepts(Sequence[Concept]):
         context = self.context
         members = context.attribute_labels.locate(attributes).tolist()
         closed = context.extents(Sets.from_lists([members], context.shape[1]))
+        if not self._lectic:  # of the concepts that have the attributes, only one is this large
+            alike = np.flatnonzero(self.supports == len(closed.members))
+            intents = self[alike].intent_sets()
+            having = intents.restrict(np.array(members, np.int32)).sizes == len(members)
+            return next(iter(alike[having].tolist()), None)
         if self.order.side == "attributes":
             closed = context.intents(closed)
         wanted = key(self.order.position(closed[0]))
@@ -214,6 +218,22 @@ class Concepts(Sequence[Concept]):
 
     # The other layers work on positions.
 
+    def batches(self, extents: bool = False) -> Iterator["Concepts"]:
+        """Consecutive parts whose intents, and extents if asked for, take little memory."""
+        for first in range(0, len(self), 16 * _BATCH):
+            part = self[first : first + 16 * _BATCH]
+            both = extents or self.order.side == "objects"
+            yield from (part[run] for run in batches_of(part.intent_sizes + both * part.supports))
+
+    @property
+    def blocks(self) -> Sequence[Block]:
+        """The blocks that hold these concepts, in their sequence."""
+        if self._chosen is None:
+            return self._blocks
+        weights = self.intent_sizes if self.order.side == "objects" else self.supports
+        ranks = np.arange(len(self.order.sequence), dtype=np.int32)
+        return [Block.whole(self._decode(self._chosen, ranks), weights)]
+
     def intent_sets(self) -> Sets:
         mined = self._decode(self._indices(), self.order.sequence)
         return mined if self.order.side == "attributes" else self.context.intents(mined)
@@ -240,8 +260,8 @@ class Concepts(Sequence[Concept]):
         ], restore
 
     def _decode(self, indices: NDArray[np.int64], sequence: NDArray[np.int32]) -> Sets:
-        groups, restore = self._by_block(indices)
-        sets = joined([block.decode(local, sequence) for block, local in groups], len(sequence))
+        (groups, restore), width = self._by_block(indices), len(sequence)
+        sets = joined([block.decode(local, sequence, width) for block, local in groups], width)
         return sets if restore is None else sets.take(restore)
 
     def _column(self, name: str) -> NDArray[np.int64]:

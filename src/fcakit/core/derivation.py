@@ -1,5 +1,6 @@
 """The derivation operator, for many sets at a time."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,9 @@ from numpy.typing import NDArray
 
 from fcakit.core.bits import lowest, pointer, pointers
 from fcakit.core.jit import inline, kernel
-from fcakit.core.sets import Sets, offsets_of
+from fcakit.core.sets import Sets, joined, offsets_of
+
+_PART_SETS, _PART_MEMBERS = 1 << 15, 1 << 21
 
 
 def frequencies(sets: Sets) -> NDArray[np.int64]:
@@ -46,7 +49,7 @@ def _deal(
             place[member[k]] += 1
 
 
-class _Lines(NamedTuple):
+class Lines(NamedTuple):
     """Rows or columns as lists. Those with a cross a word or more are bit sets as well."""
 
     offsets: NDArray[np.int64]
@@ -66,31 +69,34 @@ class Derivation:
         bits_at = np.full(len(lines), -1, np.int64)
         bits_at[dense] = np.arange(len(dense)) * words
         bits = np.zeros(len(dense) * words, np.int64)
-        self._lines = _Lines(lines.offsets, lines.members, bits_at, bits, words, lines.width)
-        _pack(self._lines)
+        self.lines = Lines(lines.offsets, lines.members, bits_at, bits, words, lines.width)
+        _pack(self.lines)
 
     def __call__(self, sets: Sets) -> Sets:
-        width = self._lines.width
-        offsets = np.zeros(len(sets) + 1, np.int64)
-        members = np.empty(width + 8 * len(sets), np.int32)
-        scratch = np.empty(self._lines.words, np.int64)
-        done = 0
-        while True:
-            done = _derive(self._lines, sets.offsets, sets.members, done, offsets, members, scratch)
-            if done == len(sets):
-                members.resize(offsets[-1], refcheck=False)
-                return Sets(offsets, members, width)
-            members.resize(2 * len(members), refcheck=False)
+        return joined(list(self.in_parts(sets)), self.lines.width)
+
+    def in_parts(self, sets: Sets) -> Iterator[Sets]:
+        """The derived sets, in consecutive parts that each take little memory and time."""
+        width, done = self.lines.width, 0
+        scratch = np.empty(self.lines.words, np.int64)
+        while done < len(sets):
+            bounds = sets.offsets[done : done + _PART_SETS + 1]
+            offsets = np.zeros(len(bounds), np.int64)
+            members = np.empty(width + min(_PART_MEMBERS, width * (len(bounds) - 2)), np.int32)
+            count = _derive(self.lines, bounds, sets.members, offsets, members, scratch)
+            members.resize(offsets[count], refcheck=False)
+            yield Sets(offsets[: count + 1], members, width)
+            done += count
 
     def sizes(self, sets: Sets) -> NDArray[np.int64]:
-        """The sizes of the derived sets, of which only a few are held at a time."""
-        step = max(1, (1 << 24) // max(1, self._lines.width))
-        batches = (np.arange(i, min(i + step, len(sets))) for i in range(0, len(sets), step))
-        return np.concatenate([np.empty(0, np.int64), *(self(sets.take(b)).sizes for b in batches)])
+        """The sizes of the derived sets."""
+        return np.concatenate(
+            [np.empty(0, np.int64), *(part.sizes for part in self.in_parts(sets))]
+        )
 
 
 @kernel
-def _pack(arrays: _Lines) -> None:
+def _pack(arrays: Lines) -> None:
     lines = pointers(arrays)
     for line in range(len(arrays.bits_at)):
         if lines.bits_at[line] >= 0:
@@ -101,18 +107,17 @@ def _pack(arrays: _Lines) -> None:
 
 @kernel
 def _derive(
-    arrays: _Lines,
+    arrays: Lines,
     set_offsets: NDArray[np.int64],
     set_members: NDArray[np.int32],
-    first: int,
     offsets: NDArray[np.int64],
     members: NDArray[np.int32],
     scratch: NDArray[np.int64],
 ) -> int:
-    """Derive sets from ``first`` on while ``members`` has room, and return the next one."""
+    """Derive sets while ``members`` has room, and return how many."""
     lines, chosen = pointers(arrays), pointer(set_members)
     out, common = pointer(members), pointer(scratch)
-    for i in range(first, len(set_offsets) - 1):
+    for i in range(len(set_offsets) - 1):
         begin = end = offsets[i]
         if begin + lines.width > len(members):
             return i
@@ -150,7 +155,7 @@ def _derive(
 
 
 @inline
-def _keep_within(lines: _Lines, line: int, out: NDArray[np.int32], begin: int, end: int) -> int:
+def _keep_within(lines: Lines, line: int, out: NDArray[np.int32], begin: int, end: int) -> int:
     """Cut ``out[begin:end]`` down to the members of a line, and return the new end."""
     at, low, kept = lines.bits_at[line], lines.offsets[line], begin
     for k in range(begin, end):

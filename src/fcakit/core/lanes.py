@@ -79,11 +79,35 @@ def _lanewise(result: Any, operation: Callable[[Any, Any, Any], Any]) -> Callabl
 meet = _lanewise(_LANES, lambda b, x, y: b.and_(x, y))
 join = _lanewise(_LANES, lambda b, x, y: b.or_(x, y))
 add = _lanewise(_LANES, lambda b, x, y: b.add(x, y))
+larger = _lanewise(_LANES, lambda b, x, y: _call(b, "llvm.umax.v8i64", _VECTOR, x, y))  # unsigned
 equal = _lanewise(types.int64, lambda b, x, y: _mask(b, b.icmp_signed("==", x, y)))
 at_least = _lanewise(types.int64, lambda b, x, y: _mask(b, b.icmp_signed(">=", x, y)))
 overlaps = _lanewise(
     types.int64, lambda b, x, y: _mask(b, b.icmp_signed("!=", b.and_(x, y), _ZERO))
 )
+
+
+def _across(operation: str) -> Callable[..., Any]:
+    """An operation that reduces the eight lanes to one word."""
+
+    def generate(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
+        return _call(builder, f"llvm.vector.reduce.{operation}.v8i64", _WORD, args[0])
+
+    return intrinsic(lambda _, words: (types.int64(_LANES), generate))
+
+
+total = _across("add")
+largest = _across("umax")  # unsigned
+
+
+@intrinsic
+def only(_: Any, words: Any, mask: Any) -> Any:
+    """The lanes in ``mask``, and zeros in the others."""
+
+    def generate(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
+        return builder.select(_flags(builder, args[1]), _spread(builder, args[0]), _ZERO)
+
+    return _LANES(_operand(words), types.int64), generate
 
 
 @inline

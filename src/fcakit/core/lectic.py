@@ -4,13 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-from fcakit.core.sets import Sets
 
 Position = tuple[int, ...]
 """A place in the lectic order: any set of ranks, ascending. It need not be closed."""
@@ -26,19 +23,6 @@ def key(position: Position) -> tuple[int, ...]:
 
 def precedes(position: Position, other: Position) -> bool:
     return key(position) < key(other)
-
-
-def lectic_sort(sets: Sets) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The indices of the distinct sets in lectic order, and for each set its place among them."""
-    # As big-endian bytes of their complemented ranks, sets compare as `key` makes them.
-    text = (~sets.members).astype(">u4").tobytes()
-    keys = [text[first:last] for first, last in pairwise((4 * sets.offsets).tolist())]
-    ordered = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
-    changes = np.array([keys[i] != keys[k] for i, k in pairwise(ordered.tolist())], np.bool_)
-    first = np.append(True, changes)[: len(sets)]
-    places = np.empty(len(sets), np.int64)
-    places[ordered] = np.cumsum(first) - 1
-    return ordered[first], places
 
 
 def branch(members: Sequence[int], rank: int) -> Position:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from numbers import Integral
+from threading import Event
 from typing import TypeVar
 
 from fcakit.core.errors import InputError
@@ -24,8 +25,13 @@ def thread_count(jobs: int | None) -> int:
     return int(jobs)
 
 
-def in_order(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Generator[R, None, None]:
-    """Like ``map``, with the threads working only a few items ahead of the consumer."""
+def in_order(
+    function: Callable[[T], R], items: Iterable[T], jobs: int, stopped: Event | None = None
+) -> Generator[R, None, None]:
+    """Like ``map``, with the threads working only a few items ahead of the consumer.
+
+    ``stopped`` is set when no more results are wanted, so that a long call can give up.
+    """
     if jobs == 1:
         yield from map(function, items)
         return
@@ -39,4 +45,6 @@ def in_order(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Gener
         while pending:
             yield pending.popleft().result()
     finally:
+        if stopped:
+            stopped.set()
         pool.shutdown(cancel_futures=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, pairwise, starmap
 from typing import Any, Self
 
 import numpy as np
@@ -115,6 +115,13 @@ def offsets_of(sizes: Indices) -> NDArray[np.int64]:
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
     return offsets
+
+
+def batches_of(sizes: Indices, room: int = 1 << 20) -> Iterator[slice]:
+    """Consecutive runs of sets, of which each has about ``room`` members and sets together."""
+    totals = offsets_of(sizes + 1)
+    ends = np.searchsorted(totals, np.arange(0, totals[-1], room)).tolist()
+    return starmap(slice, pairwise(dict.fromkeys([*ends, len(sizes)])))
 
 
 def joined(parts: Sequence[Sets], width: int) -> Sets:

@@ -22,7 +22,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def _visible(label: str) -> str:
+def visible(label: str) -> str:
     """A label that stays on its line and sends nothing to the terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], label)
 
@@ -43,7 +43,7 @@ class _Syntax(NamedTuple):
 
 
 _SYNTAX = {
-    "text": _Syntax(("", "  {", "}  {", "}\n"), _visible, lambda label: ", " + _visible(label)),
+    "text": _Syntax(("", "  {", "}  {", "}\n"), visible, lambda label: ", " + visible(label)),
     "csv": _Syntax(
         ("", ',"', '","', '"\n'),
         _first_in_cell,
@@ -60,16 +60,19 @@ _SYNTAX = {
 class Listing:
     """Writes batches of one context's concepts as UTF-8. Threads may share it."""
 
-    def __init__(self, context: Context, style: Style, extents: bool) -> None:
+    def __init__(self, context: Context, style: Style, extents: bool, measure: str = "") -> None:
+        self._style, self._measure = style, measure
         syntax = _SYNTAX[style]
         labels = context.attributes + (context.objects if extents else ())
         spellings = (spell(label) for label in labels for spell in (syntax.first, syntax.later))
         self._text, self._starts = _packed([*syntax.fixed, *spellings])
         self._extents = extents
         self._digits = len(str(context.shape[0])) if style == "text" else 1
-        self.header = b"support,intent" + b",extent" * extents + b"\n" if style == "csv" else b""
+        fields = ",".join(filter(None, ["support", measure, "intent", "extent" * extents]))
+        self.header = f"{fields}\n".encode() if style == "csv" else b""
 
-    def lines(self, concepts: Concepts) -> memoryview:
+    def lines(self, concepts: Concepts, values: Sequence[float] = ()) -> memoryview:
+        """``values`` are those of the measure, if there is one. They follow the supports."""
         intents = concepts.intent_sets()
         extents = concepts.extent_sets() if self._extents else intents
         first_object = 4 + 2 * intents.width if self._extents else 0
@@ -78,6 +81,7 @@ class Listing:
             self._starts,
             concepts.supports,
             self._digits,
+            *_packed(self._spelled(values)),
             intents.offsets,
             intents.members,
             extents.offsets,
@@ -86,6 +90,15 @@ class Listing:
         )
         out = np.empty(_write(*job, np.empty(0, np.uint8)) + BYTES, np.uint8)
         return out[: _write(*job, out)].data
+
+    def _spelled(self, values: Sequence[float]) -> list[str]:
+        if self._style == "csv":
+            return [f",{value}" for value in values]
+        if self._style == "jsonl":  # JSON has no word for infinity
+            return [f', "{self._measure}": ' + str(v).replace("inf", "1e999") for v in values]
+        texts = [str(value) if isinstance(value, int) else f"{value:#.6g}" for value in values]
+        width = max(map(len, texts), default=0)
+        return [text.rjust(width + 2) for text in texts]
 
 
 def _packed(tokens: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
@@ -100,6 +113,8 @@ def _write(
     starts: NDArray[np.int64],
     supports: NDArray[np.int64],
     digits: int,
+    values: NDArray[np.uint8],
+    value_starts: NDArray[np.int64],
     intent_offsets: NDArray[np.int64],
     intent_members: NDArray[np.int32],
     extent_offsets: NDArray[np.int64],
@@ -112,7 +127,7 @@ def _write(
     attribute, member = pointer(intent_members), pointer(extent_members)
     if len(buffer) == 0:
         # Of a label's two spellings, the one with the separator is never the shorter.
-        end = len(supports) * (start[4] + 12)
+        end = len(supports) * (start[4] + 12) + len(values)
         for k in range(len(intent_members)):
             end += start[6 + 2 * attribute[k]] - start[5 + 2 * attribute[k]]
         for k in range(len(extent_members) if first_object else 0):
@@ -123,6 +138,8 @@ def _write(
     for i in range(len(supports)):
         end = _put(out, end, source, start, 0)
         end = _put_number(out, end, supports[i], digits)
+        if len(value_starts) > 1:
+            end = _put(out, end, pointer(values), pointer(value_starts), i)
         end = _put(out, end, source, start, 1)
         for k in range(intent_offsets[i], intent_offsets[i + 1]):
             end = _put(out, end, source, start, 4 + 2 * attribute[k] + (k > intent_offsets[i]))

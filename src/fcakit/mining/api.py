@@ -1,13 +1,12 @@
 """Counting, keeping and streaming the concepts of a context."""
 
 from collections.abc import Iterator
-from contextlib import closing
 
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.context import Context
-from fcakit.mining.memory import MemoryGuard
+from fcakit.core.errors import InputError
 from fcakit.mining.run import Attributes, Method, Run
-from fcakit.mining.search import OrderChoice, Output
+from fcakit.mining.search import OrderChoice
 
 
 def mine(
@@ -27,7 +26,7 @@ def mine(
 
     :param min_support: keep concepts with at least this many objects.
     :param jobs: the number of threads; by default, one for each core.
-    :param method: ``"auto"``, or ``"nextclosure"`` for the textbook's algorithm.
+    :param method: ``"auto"``, which is the fastest, ``"boxes"`` or ``"nextclosure"``.
     :param min_frequency: keep concepts with at least this fraction of the objects.
     :param order: ``"auto"`` for the order that mines fastest, ``"given"`` for the context's own
         order of attributes, or the ``order`` of an earlier result. In one order, the result is
@@ -39,14 +38,7 @@ def mine(
     :raises TooManyConceptsError: before the result outgrows ``max_memory``.
     """
     run = Run.plan(context, min_support, jobs, method, min_frequency, order, start, stop, progress)
-    guard = MemoryGuard(run.progress, max_memory)
-    blocks = []
-    with closing(run.pieces(Output(members=1 << 22), lambda block: block)) as pieces:
-        for found, block, _ in pieces:
-            if block is not None:
-                blocks.append(block)
-                guard.add(found, block.nbytes)
-    return Concepts(context, run.search.order, blocks)
+    return run.keep(max_memory)
 
 
 def count(
@@ -80,4 +72,6 @@ def stream(
 ) -> Iterator[Concept]:
     """The concepts that `mine` would give, one at a time, in bounded memory."""
     run = Run.plan(context, min_support, jobs, method, min_frequency, order, start, stop, progress)
+    if method == "boxes":
+        raise InputError("boxes do not come in lectic order, so stream needs another method")
     return (concept for batch in run.batches(lambda batch: batch) for concept in batch)

@@ -6,22 +6,25 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 from numbers import Integral, Real
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
-from fcakit.core.blocks import Block
+import numpy as np
+
+from fcakit.core.blocks import Block, in_lectic_order
 from fcakit.core.concepts import Concepts
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.lectic import BEGINNING, END, Position, Range, precedes
 from fcakit.core.parallel import thread_count
-from fcakit.core.sets import Sets
+from fcakit.core.sets import Sets, joined
+from fcakit.mining.memory import MemoryGuard
 from fcakit.mining.progress import Progress
 from fcakit.mining.search import COUNT_ONLY, Miner, OrderChoice, Output, Search
 from fcakit.mining.threads import Crew, Piece
 
 T = TypeVar("T")
 
-Method = Literal["auto", "nextclosure"]
+Method = Literal["auto", "boxes", "nextclosure"]
 Attributes = Iterable[object] | str
 
 
@@ -47,13 +50,11 @@ class Run:
         progress: bool | None = None,
     ) -> "Run":
         """Check users' arguments, and choose the order."""
-        if not isinstance(context, Context):
-            raise InputError(
-                f"expected a Context, not {type(context).__name__}; make one with fcakit.Context "
-                "from a Boolean table, fcakit.scale from any other, or fcakit.read from a file"
-            )
-        if method not in ("auto", "nextclosure"):
-            raise InputError(f"method must be 'auto' or 'nextclosure', not {method!r}")
+        require_context(context)
+        if method not in get_args(Method):
+            raise InputError(f"method must be one of {get_args(Method)}, not {method!r}")
+        if method == "boxes" and (start, stop) != (None, None):
+            raise InputError("boxes are not lectic ranges, so start and stop need another method")
         search = Search.plan(context, least_support(context, min_support, min_frequency), order)
         span = Range(
             BEGINNING if start is None else _position(search, start),
@@ -64,14 +65,14 @@ class Run:
     def pieces(
         self, output: Output, finish: Callable[[Block], T], streaming: bool = False
     ) -> Generator[Piece[T], None, None]:
-        """All concepts of the run, piece by piece in lectic order."""
+        """All concepts of the run, piece by piece. Only boxes do not come in lectic order."""
         search, (start, stop) = self.search, self.span
         if precedes(start, stop) and len(search.rows) >= search.min_weight:
-            miners = self._miners(output)
-            crew = Crew(miners, finish, [self.span], search.rows.width, self.jobs, streaming)
+            miners, ranges, width = self._work(output)
+            crew = Crew(miners, finish, ranges, width, self.jobs, streaming)
             with closing(crew.pieces()) as pieces, closing(self.progress):
                 for piece in pieces:
-                    self.progress.update(crew.found, piece)
+                    self.progress.update(crew.found, None if self.method == "boxes" else piece)
                     if piece:
                         yield piece
         if stop == END and (block := search.empty_extent()):
@@ -80,10 +81,29 @@ class Run:
     def count(self) -> int:
         return sum(piece.found for piece in self.pieces(COUNT_ONLY, lambda block: block))
 
+    def keep(self, max_memory: int | None = None, overhead: int = 0) -> Concepts:
+        """All concepts, if they fit with the ``overhead`` bytes that the caller needs for each."""
+        sorting = self.method == "boxes"
+        guard = MemoryGuard(self.progress, max_memory)
+        blocks = []
+        with closing(self.pieces(Output(members=1 << 22), lambda block: block)) as pieces:
+            for found, block, _ in pieces:
+                if block is not None:
+                    blocks.append(block)
+                    guard.add(found, block.nbytes * (4 if sorting else 1) + found * overhead)
+        if sorting and blocks:
+            width = self.search.rows.width
+            sets = joined([Sets(block.offsets, block.added, width) for block in blocks], width)
+            blocks, _ = in_lectic_order(sets, np.concatenate([block.weights for block in blocks]))
+        return Concepts(self.search.context, self.search.order, blocks)
+
     def batches(
         self, finish: Callable[[Concepts], T], extents: bool = False
     ) -> Generator[T, None, None]:
         """Stream batches whose intents, and extents if asked for, take little memory."""
+        if self.method == "boxes":  # except these, which must all be there to be sorted
+            yield from map(finish, self.keep().batches(extents))
+            return
         context, order = self.search.context, self.search.order
         output = Output(both_sides=extents or self.search.transposed)
         pieces = self.pieces(
@@ -92,14 +112,29 @@ class Run:
         with closing(pieces):
             yield from (piece.content for piece in pieces if piece.content is not None)
 
-    def _miners(self, output: Output) -> Callable[[], Miner]:
+    def _work(self, output: Output) -> tuple[Callable[[], Miner], list[Range], int]:
+        """A way to make miners, their first ranges, and the number of ranks in those."""
+        search, width = self.search, self.search.rows.width
+        if self.method == "boxes":
+            from fcakit.mining.boxing.miner import Decomposition
+
+            boxes = Decomposition(search)
+            return boxes.miners(output), [boxes.everything], boxes.width
         if self.method == "nextclosure":
             from fcakit.mining.nextclosure import NextClosure
 
-            return NextClosure.prepare(self.search, output)
+            return NextClosure.prepare(search, output), [self.span], width
         from fcakit.mining.engine.miner import Engine
 
-        return Engine.prepare(self.search, output)
+        return Engine.prepare(search, output), [self.span], width
+
+
+def require_context(context: object) -> None:
+    if not isinstance(context, Context):
+        raise InputError(
+            f"expected a Context, not {type(context).__name__}; make one with fcakit.Context "
+            "from a Boolean table, fcakit.scale from any other, or fcakit.read from a file"
+        )
 
 
 def least_support(context: Context, min_support: int, min_frequency: float) -> int:

@@ -23,8 +23,15 @@ class Search:
     context: Context
     min_support: int
     order: Order
+    rows: Sets
+    """The sets whose intersections are mined: the context's rows, or its columns."""
     frequencies: NDArray[np.int64]
     """For each element of the order's side, the number of ``rows`` that hold it."""
+    min_weight: int
+    """In how many rows a mined set lies at least. The set in none is `empty_extent`."""
+    min_size: int
+    weights: NDArray[np.int64] | None = None
+    """For the engine, if not 1 for every row."""
 
     @classmethod
     def plan(cls, context: Context, min_support: int = 0, order: OrderChoice = "auto") -> "Search":
@@ -38,25 +45,13 @@ class Search:
         counts = supports if order.side == "attributes" else context.rows.sizes
         if not np.array_equal(np.sort(order.sequence), np.arange(len(counts))):
             raise InputError(f"the order does not list each of the context's {order.side} once")
-        return cls(context, min_support, order, counts)
+        if order.side == "objects":
+            return cls(context, min_support, order, context.columns, counts, 1, min_support)
+        return cls(context, min_support, order, context.rows, counts, max(1, min_support), 0)
 
     @property
     def transposed(self) -> bool:
         return self.order.side == "objects"
-
-    @property
-    def rows(self) -> Sets:
-        """The sets whose intersections are mined."""
-        return self.context.columns if self.transposed else self.context.rows
-
-    @property
-    def min_weight(self) -> int:
-        """In how many rows a mined set lies at least. The set in none is `empty_extent`."""
-        return 1 if self.transposed else max(1, self.min_support)
-
-    @property
-    def min_size(self) -> int:
-        return self.min_support if self.transposed else 0
 
     def empty_extent(self) -> Block | None:
         """The set of all elements, if it is in no row and still asked for. It comes last."""

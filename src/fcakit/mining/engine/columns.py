@@ -28,7 +28,7 @@ from fcakit.core.lanes import (
     popcounts,
 )
 from fcakit.core.marks import drain, mark
-from fcakit.mining.engine.state import WORD, Columns, Frame, Rows, Table, Words
+from fcakit.mining.engine.state import VETO, WORD, Columns, Frame, Rows, Table, Words
 
 
 @routine
@@ -45,7 +45,7 @@ def transpose(
     for i in range(count):
         r = rows.chosen[i]
         rows.weight[i] = table.weight[r]
-        weight_bits |= table.weight[r]
+        weight_bits |= table.weight[r] & (VETO - 1)
         if table.begin[r] < table.end[r] and table.items[table.begin[r]] < j:
             if count == 1:
                 return 0, -1, 0
@@ -109,7 +109,7 @@ def transpose(
     while weight_bits >> planes:
         columns.planes[1 + planes] = _rows_with(rows.weight, count, 1 << planes)
         planes += 1
-    columns.planes[0] = planes
+    columns.planes[0], columns.vetoing[0] = planes, _rows_with(rows.weight, count, -VETO)
     return candidates, guards, free
 
 
@@ -171,6 +171,16 @@ def close(
         append(columns.attribute, end, attributes, kept)
         end = append(columns.candidate, end, parts, kept)
     return size, end
+
+
+@inline
+def all_vetoed(columns: Columns, extent: int, first: int, last: int) -> bool:
+    """Whether a vetoing row of the extent has all these candidates."""
+    vetoing = extent & columns.vetoing[0]
+    while vetoing and first < last:
+        vetoing &= columns.candidate[first]
+        first += 1
+    return bool(vetoing)
 
 
 @inline

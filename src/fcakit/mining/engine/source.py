@@ -17,7 +17,7 @@ _WORD_COST, _LIST_COST = 0.6, 4
 def source_table(search: Search) -> Table:
     """The rows to mine, without the attributes that are too rare for any concept."""
     rows, order = search.rows, search.order
-    frequent = search.frequencies >= search.min_weight
+    frequent = search.frequencies >= (search.min_weight if search.weights is None else 1)
     crosses = (search.frequencies * frequent)[order.sequence]
     width = _words_worth_having(crosses, len(rows))
     split = max(0, rows.width - WORD * width)
@@ -30,7 +30,7 @@ def source_table(search: Search) -> Table:
     _divide(rows.offsets, rows.members, ranks, split, stride, words, offsets, items)
     if len(items) > 1:  # transposing twice sorts every list
         items[:-1] = transpose(transpose(Sets(offsets.copy(), items[:-1], split))).members
-    weights = np.ones(len(rows), np.int64)
+    weights = np.ones(len(rows), np.int64) if search.weights is None else search.weights
     return Table(words, weights, offsets[:-1], offsets[1:], items, items[:0], stride, split, width)
 
 
@@ -59,15 +59,20 @@ def _divide(
     word, item = pointer(words), pointer(items)
     end = 0
     for row in range(len(row_offsets) - 1):
-        first_word = 0  # most tables have one word, and it stays in a register
+        first = second = 0  # most tables have no more words, and these stay in registers
         for k in range(row_offsets[row], row_offsets[row + 1]):
-            attribute = rank[member[k]]
-            bit = attribute - split
-            item[end] = attribute
-            end += (attribute >= 0) & (bit < 0)
-            first_word |= ((bit >> 6) == 0) << (bit & 63)
-            if bit >= WORD:
+            bit = rank[member[k]] - split
+            if 0 <= bit < 2 * WORD:
+                later = -(bit >> 6)
+                first |= (1 << (bit & 63)) & ~later
+                second |= (1 << (bit & 63)) & later
+            elif bit > 0:
                 word[(bit >> 6) * stride + row] |= 1 << (bit & 63)
-        if first_word:
-            word[row] = first_word
+            else:
+                item[end] = bit + split
+                end += bit + split >= 0
+        if first:
+            word[row] = first
+        if second:
+            word[stride + row] = second
         offsets[row + 1] = end

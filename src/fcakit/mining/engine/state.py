@@ -12,6 +12,9 @@ Words = NDArray[np.int64]
 
 WORD = 64
 SPARE = 2 * LANES
+# Added to a row's weight, this hides the concepts that hold the row, and prunes where all do.
+# In a range with such rows, the first row must have every attribute that the others have.
+VETO = 1 << 32
 _MULTIPLIER = 0x2545F4914F6CDD1D
 
 # One node on the path from the root. Frame 0 is the input, and its only child is the root.
@@ -87,6 +90,7 @@ class Columns(NamedTuple):
     guard: Words  # the columns of skipped attributes, and then those of the node's children
     origin: Words  # for a child's guard, its index among the candidates
     planes: Words  # planes[1 + b] has the rows whose weight has bit b; planes[0] counts them
+    vetoing: Words  # one word
 
 
 class Path(NamedTuple):
@@ -129,7 +133,7 @@ def allocate(source: Table, attributes: int, room: int) -> tuple[Table, Rows, Co
         max_children=max_children,
     )
     stacked = (min(objects, WORD) + 2) * (min(attributes, WORD * longest) + SPARE)
-    columns = Columns._make(map(_words, [stacked] * 4 + [WORD]))
+    columns = Columns._make(map(_words, [stacked] * 4 + [WORD, 1]))
     frames = np.zeros(min(objects, longest) + 3, FRAME)
     frames[0]["last"], frames[0]["end"], frames[0]["items"] = 1, objects, len(source.items)
     rows.attribute[0] = -1

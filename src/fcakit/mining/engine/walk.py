@@ -4,13 +4,14 @@ from fcakit.core.bits import below, pointers
 from fcakit.core.blocks import Block
 from fcakit.core.jit import inline, kernel, routine
 from fcakit.core.lanes import LANES, load, store
-from fcakit.mining.engine.columns import close, find_children, transpose, weight_of
+from fcakit.mining.engine.columns import all_vetoed, close, find_children, transpose, weight_of
 from fcakit.mining.engine.rows import choose, deliver, project
 from fcakit.mining.engine.state import (
     ATTRIBUTE,
     DEPTH,
     FOUND,
     INTACT,
+    VETO,
     WORD,
     Columns,
     Frame,
@@ -107,12 +108,13 @@ def walk(
         if in_columns:
             node.size, end = close(columns, intent, size, extent, free, first, last, min_weight)
             node.first = node.next = 0
-            if end > last:
+            if end > last and not all_vetoed(columns, extent, last, end):
                 node.begin, node.end = last, end
                 find_children(columns, node, extent, free, first_guard, guards, top)
                 budget -= (last - first + guards - first_guard) >> 6
-            if keeping:
-                node.weight = weight_of(columns, extent)
+            node.weight = weight_of(columns, extent) if keeping else 0
+            if extent & columns.vetoing[0]:
+                node.weight = VETO
 
         depth += 1
         if tied:
@@ -125,7 +127,7 @@ def walk(
         node.slot = -1
         if not seeking:
             budget -= 1
-            if node.size >= min_size:
+            if node.size >= min_size and node.weight < VETO:
                 if keeping:
                     _record(block, found, parent, node, intent)
                     room -= node.size + weigh * node.weight
@@ -179,6 +181,8 @@ def _enter(
             return _NO_ROOM, 0, 0, 0, 0, 0
         if not project(origin, table, rows, node, path.intent, count, j, min_weight):
             return _REJECTED, work, 0, 0, 0, 0
+        if depth and node.end > node.begin and table.weight[node.begin] >= VETO:
+            node.end = node.begin  # a vetoing row has merged with the one that has everything
         count = node.end - node.begin
         # Threads share the root's table, so it must stay, and be written only once.
         if count > WORD or count == 0 or depth == 0:

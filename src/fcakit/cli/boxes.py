@@ -1,0 +1,95 @@
+"""``fcakit boxes``"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fcakit.cli import options
+from fcakit.cli.source import reads_context
+
+if TYPE_CHECKING:
+    from fcakit.core.context import Context
+    from fcakit.mining.boxing.box import Box
+
+
+@click.command()
+@click.option("--maximal", is_flag=True, help="Only boxes that lie within no other.")
+@click.option(
+    "--min-density",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    metavar="D",
+    help="Only boxes with at least this fraction of their cells crossed: biclusters.",
+)
+@click.option(
+    "--containing",
+    multiple=True,
+    metavar="ATTRIBUTE",
+    help="Only boxes that hold the concept of these attributes. Repeat it for each.",
+)
+@click.option(
+    "--depth", type=click.IntRange(min=1), default=1, metavar="N", help="Divide N times in all."
+)
+@click.option("--members", is_flag=True, help="Name each box's objects and attributes too.")
+@click.option("--count", "count_only", is_flag=True, help="Print only the number of boxes.")
+@click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+@options.output
+@reads_context
+def boxes(
+    context: "Context",
+    maximal: bool,
+    min_density: float,
+    containing: tuple[str, ...],
+    depth: int,
+    members: bool,
+    count_only: bool,
+    as_json: bool,
+    output: Path | None,
+) -> None:
+    """List the boxes of FILE: density, objects × attributes, and the generating pair.
+
+    \b
+    Example:
+      fcakit boxes animals.csv --maximal --min-density 0.8 --members
+    """
+    from fcakit.formats.listing import visible
+    from fcakit.mining.boxing.box import boxes
+
+    def text(box: "Box") -> str:
+        shape = f"{len(box.rows)} × {len(box.columns)}"
+        line = f"{box.density:.3f}  {shape}  ({box.object}, {box.attribute})"
+        sides = (box.objects, box.attributes) if members else ()
+        return visible(line + "".join(f"  {{{', '.join(side)}}}" for side in sides))
+
+    def record(box: "Box") -> str:
+        fields = {
+            "object": box.object,
+            "attribute": box.attribute,
+            "shape": (len(box.rows), len(box.columns)),
+            "size": box.size,
+            "density": box.density,
+        }
+        sides = {"objects": box.objects, "attributes": box.attributes} if members else {}
+        return encode(fields | sides)
+
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    found = boxes(
+        context,
+        maximal=maximal,
+        min_density=min_density,
+        containing=containing or None,
+        depth=depth,
+    )
+    with options.opened(output) as file:
+        if count_only:
+            file.write(b"%d\n" % len(found))
+        elif as_json or (output and output.suffix.lower() == ".json"):
+            file.write(b'{"boxes": [')
+            file.writelines(
+                f"{',' * (i > 0)}\n{record(box)}".encode() for i, box in enumerate(found)
+            )
+            file.write(b"\n]}\n")
+        else:
+            file.writelines(f"{text(box)}\n".encode() for box in found)

@@ -1,0 +1,164 @@
+"""Clarifying and reducing a context, which makes it smaller and keeps its lattice."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.concepts import Concept, Concepts
+from fcakit.core.context import Context
+from fcakit.core.derivation import Derivation, transpose
+from fcakit.core.errors import InputError
+from fcakit.core.inclusion import distinct
+from fcakit.core.sets import Indices, Sets, joined
+from fcakit.mining.run import require_context
+
+MAX_ARROW_CELLS = 500_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """A smaller context with the same lattice, and the way back to the original."""
+
+    original: Context
+    context: Context
+    """The objects and attributes that were kept, under their own names."""
+    kept_objects: Indices
+    kept_attributes: Indices
+
+    @cached_property
+    def removed_objects(self) -> dict[str, tuple[str, ...]]:
+        """For each removed object, the kept ones that together share exactly its attributes."""
+        return _removed(self.original, self.kept_objects)
+
+    @cached_property
+    def removed_attributes(self) -> dict[str, tuple[str, ...]]:
+        """For each removed attribute, the kept ones that together describe exactly its objects."""
+        return _removed(self.original.transpose(), self.kept_attributes)
+
+    @overload
+    def restore(self, result: Concept) -> Concept: ...
+    @overload
+    def restore(self, result: Concepts) -> Concepts: ...
+    def restore(self, result: Concept | Concepts) -> Concept | Concepts:
+        """A result of the smaller context, with the original objects, attributes and supports."""
+        original = self.original
+        if isinstance(result, Concept):
+            support = len(original.extent(result.intent))
+            return Concept(original, original.closure(result.intent), support)
+        if result.context != self.context:
+            raise InputError("restore takes a result of the reduced context, reduction.context")
+        width = original.shape[1]
+        intents, supports = [], [np.empty(0, np.int64)]
+        for batch in result.batches():
+            inner = batch.intent_sets()
+            sets = Sets(inner.offsets, self.kept_attributes[inner.members], width)
+            for extents in original.extents.in_parts(sets):
+                intents.append(original.intents(extents))
+                supports.append(extents.sizes)
+        return Concepts.from_intents(original, joined(intents, width), np.concatenate(supports))
+
+    def __repr__(self) -> str:
+        shapes = (" × ".join(f"{n:,}" for n in c.shape) for c in (self.original, self.context))
+        return "<Reduction from {} to {}>".format(*shapes)
+
+
+def clarify(context: Context, *, objects: bool = True, attributes: bool = True) -> Reduction:
+    """Keep only the first of equal rows, and the first of equal columns."""
+    require_context(context)
+    return _keeping(
+        context,
+        distinct(context.rows) if objects else None,
+        distinct(context.columns) if attributes else None,
+    )
+
+
+def reduce(context: Context, *, objects: bool = True, attributes: bool = True) -> Reduction:
+    """Clarify, and remove each row and column that is the intersection of others."""
+    require_context(context)
+    return _keeping(
+        context,
+        _irreducible(context.rows) if objects else None,
+        _irreducible(context.columns) if attributes else None,
+    )
+
+
+class Arrows(NamedTuple):
+    """The arrow relations, each as a context with the original's objects and attributes."""
+
+    down: Context
+    """g ↙ m: g lacks m, and every object with a larger intent has it."""
+    up: Context
+    """g ↗ m: g lacks m, and has every attribute with a larger extent."""
+    double: Context
+    """Both at once."""
+
+
+def arrows(context: Context) -> Arrows:
+    """The arrow relations. The irreducible objects have ↙, and the irreducible attributes ↗."""
+    require_context(context)
+    height, width = context.shape
+    if height * width > MAX_ARROW_CELLS:
+        raise InputError(
+            f"arrows can fill nearly every cell, so they are limited to {MAX_ARROW_CELLS:,} cells, "
+            f"and this context has {height * width:,}"
+        )
+    down, up = _arrows(context.rows), _arrows(context.columns).T
+    names = context.object_labels.given, context.attribute_labels.given
+    return Arrows(*(Context(table, *names) for table in (down, up, down & up)))
+
+
+def _keeping(context: Context, objects: Indices | None, attributes: Indices | None) -> Reduction:
+    objects = np.arange(context.shape[0]) if objects is None else objects
+    attributes = np.arange(context.shape[1]) if attributes is None else attributes
+    names = context.object_labels.of(objects), context.attribute_labels.of(attributes)
+    smaller = Context(context.rows.take(objects).restrict(attributes), *names)
+    return Reduction(context, smaller, objects, attributes)
+
+
+def _larger(lines: Sets, among: Sets) -> Iterator[tuple[Indices, Sets]]:
+    """Some of the lines at a time, each with the lines of ``among`` that strictly contain it."""
+    sizes, done = lines.sizes, 0
+    for supersets in Derivation(transpose(among)).in_parts(lines):
+        indices, owners = np.arange(done, done + len(supersets)), supersets.owners
+        strict = among.sizes[supersets.members] > sizes[indices][owners]
+        yield (
+            indices,
+            Sets.from_pairs(owners[strict], supersets.members[strict], len(indices), len(among)),
+        )
+        done += len(indices)
+
+
+def _irreducible(lines: Sets) -> NDArray[np.int64]:
+    kept = distinct(lines)
+    lines = lines.take(kept)
+    shared = np.full(len(lines), lines.width)  # by the larger lines, of which there may be none
+    derive = Derivation(lines)
+    for indices, larger in _larger(lines, lines):
+        some = np.flatnonzero(larger.sizes)
+        shared[indices[some]] = derive.sizes(larger.take(some))
+    return kept[shared > lines.sizes]
+
+
+def _arrows(lines: Sets) -> NDArray[np.bool_]:
+    table = ~lines.to_dense()
+    kinds = lines.take(distinct(lines))
+    derive = Derivation(kinds)
+    for indices, larger in _larger(lines, kinds):
+        first = indices[0]
+        for shared in derive.in_parts(larger):
+            table[first : first + len(shared)] &= shared.to_dense()
+            first += len(shared)
+    return table
+
+
+def _removed(context: Context, kept: Indices) -> dict[str, tuple[str, ...]]:
+    removed = np.delete(np.arange(context.shape[0]), kept)
+    above = Derivation(transpose(context.rows.take(kept)))(context.rows.take(removed))
+    names = context.object_labels.of_each(
+        Sets(above.offsets, kept[above.members], context.shape[0])
+    )
+    return dict(zip(context.object_labels.of(removed), names, strict=True))
