@@ -87,7 +87,7 @@ def test_a_table_as_people_save_it(tmp_path, expected, monkeypatch, way, limit):
 
 
 @pytest.mark.parametrize("late", ["", "NA", "007", "1,5", " 3 ", "12345678901234567890"])
-@pytest.mark.filterwarnings("ignore:.*no number")
+@pytest.mark.filterwarnings("ignore:.*no (number|cross)")
 def test_long_files_read_as_short_ones_do(tmp_path, monkeypatch, late):
     random = np.random.default_rng(0)
     size = 3000
@@ -102,6 +102,7 @@ def test_long_files_read_as_short_ones_do(tmp_path, monkeypatch, late):
         }
     )
     frame.loc[size - 2, ["share", "count"]] = late
+    frame["flag"] = [*frame.flag[:-1], late.lstrip("0")]
     frame.to_csv(tmp_path / "t.csv", index=False, lineterminator="\r\n")
     short = fcakit.read(tmp_path / "t.csv")
     monkeypatch.setattr(tables, "BULK_BYTES", 0)

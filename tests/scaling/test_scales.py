@@ -159,6 +159,13 @@ def test_ordered_categories_keep_their_order():
         assert fcakit.scale(frame).intent("0") == ("x≥mid", "x≥high")
 
 
+def test_intervals_periods_and_repeated_headings():
+    months = pd.PeriodIndex(["2020-01", "2020-03"], freq="M")
+    context = fcakit.scale(pd.DataFrame({"x": pd.cut([1, 12], [0, 5, 20]), "month": months}))
+    assert context.intent("1") == ("x≥(5, 20]", "month=2020-03")
+    assert fcakit.scale(pa.table([[1, 0], [0, 1]], names=["a", "a"])).attributes == ("a", "a (2)")
+
+
 def test_a_scaling_for_learning():
     """Fitted on some rows of an array, with both answers and octiles."""
     random = np.random.default_rng(0)

@@ -1,5 +1,6 @@
 """The ``fcakit`` command: its subcommands, and how it ends."""
 
+import gc
 import logging
 import os
 import signal
@@ -27,6 +28,7 @@ def fcakit() -> None:
 
 def main() -> NoReturn:
     """Run a command on a second thread, so that Ctrl-C never waits for compiled code."""
+    gc.set_threshold(200_000)  # one sweep of Numba's objects takes longer than a small job
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda number, _: _exit(128 + number))
     worker = threading.Thread(target=lambda: _exit(_run()), daemon=True)

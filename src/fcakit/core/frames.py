@@ -16,12 +16,16 @@ def library(backend: Backend) -> ModuleType:
     """The data frame library of that name, or an error that says how to get it."""
     if backend not in ("pandas", "polars", "pyarrow"):
         raise InputError(f"backend must be 'pandas', 'polars' or 'pyarrow', not {backend!r}")
+    return extra(backend)
+
+
+def extra(name: str) -> ModuleType:
+    """An optional library that has an extra of its name, or an error that says how to get it."""
     try:
-        return import_module(backend)
+        return import_module(name)
     except ImportError:
         raise MissingExtraError(
-            f"this needs {backend}: install the extra fcakit[{backend}], "
-            f"or run `pip install {backend}`"
+            f"this needs {name}: install the extra fcakit[{name}], or run `pip install {name}`"
         ) from None
 
 
@@ -38,10 +42,12 @@ def open_frame(data: Any) -> tuple[Any, list[Any] | None] | None:
         return None
     import narwhals
 
+    # narwhals needs names that are distinct strings.
     if narwhals.dependencies.is_pandas_dataframe(data):
-        # narwhals needs names that are distinct strings.
         flat = (" ".join(map(str, n)).strip() if isinstance(n, tuple) else n for n in data.columns)
         data = data.set_axis(list(Labels("column", data.shape[1], flat).names), axis=1)
+    elif narwhals.dependencies.is_pyarrow_table(data):
+        data = data.rename_columns(Labels("column", data.num_columns, data.column_names).names)
     frame = narwhals.from_native(data, pass_through=True)
     if isinstance(frame, narwhals.LazyFrame):
         frame = frame.collect()

@@ -18,6 +18,7 @@ from fcakit.scaling.column import Column, Notation, Quantities
 
 _ABSENT = ["", "NA", "N/A", "n/a", "null", "NULL", "None", "?", "-"]
 _CODED = pa.dictionary(pa.int32(), pa.string())
+_AS_TEXT = {pa.float64(): pa.string(), pa.uint8(): _CODED}
 
 
 def read_columns(
@@ -38,8 +39,8 @@ def read_columns(
     types = [_type(head, notation) for head in heads]
     body = pa.py_buffer(text)[start:]
     table = _parse(body, grid.separator, quoted, types, notation)
-    if table is None and pa.float64() in types:  # not all numbers are as plain as the first
-        types = [pa.string() if kind == pa.float64() else kind for kind in types]
+    if table is None and _AS_TEXT.keys() & types:  # not all numbers are as plain as the first
+        types = [_AS_TEXT.get(kind, kind) for kind in types]
         table = _parse(body, grid.separator, quoted, types, notation)
     if table is None or any(any(coded_of(extra).texts) for extra in table.columns[len(names) :]):
         return None
@@ -56,12 +57,16 @@ def read_columns(
         coded = coded_of(array, cell_texts)
         return Column(name, len(array), lambda: coded)
 
-    with ThreadPoolExecutor(pa.cpu_count() if len(table) > 20_000 else 1) as pool:
+    if len(table) < 20_000:  # too little work in a column to hand it to a thread
+        return list(map(column, names, table.columns, heads))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return list(pool.map(column, names, table.columns, heads))
 
 
 def _type(head: Column, notation: Notation) -> Any:
     """How Arrow should hold a column. Whole numbers may be codes, so they come as text."""
+    if head.variety and set(head.coded.texts) <= {"0", "1"}:
+        return pa.uint8()
     if head.variety <= max(12, head.size // 2):
         return _CODED
     head = head.take(np.arange(min(head.size, 60)))

@@ -31,6 +31,13 @@ class Source:
     dates: str | None = None
     notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.path, str | os.PathLike):
+            raise InputError(
+                f"expected the path of a file, not a {type(self.path).__name__}; "
+                "for a table in memory, use fcakit.scale"
+            )
+
     @property
     def name(self) -> str:
         return "standard input" if self.path == "-" else os.fspath(self.path)

@@ -23,6 +23,8 @@ def column_of(name: str, array: Any) -> Column:
         if pa.types.is_string_view(array.type.value_type):
             array = pa.DictionaryArray.from_arrays(array.indices, array.dictionary.cast("string"))
         array = array.dictionary_decode()
+    if isinstance(array.type, pa.BaseExtensionType):
+        array = array.storage
     if array.type in (pa.float16(), pa.float32()):
         # By way of its shortest spelling, so that 0.7 stays at the threshold 0.7.
         array = array.cast(pa.float32()).cast(pa.string()).cast(pa.float64())

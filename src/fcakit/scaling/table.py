@@ -1,6 +1,6 @@
 """Many-valued tables, before scaling."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -88,16 +88,20 @@ def table_of(data: Any) -> Table:
     return Table([_column(k, cells) for k, cells in enumerate(array.T)], len(array))
 
 
-def _column(name: object, cells: Iterable[object]) -> Column:
+def _column(name: object, cells: Any) -> Column:
     import pyarrow as pa
 
     from fcakit.scaling.arrow import column_of
 
     title = tidy([str(name)])[0]
-    if isinstance(cells, str) or not isinstance(cells, Iterable):
+    if isinstance(cells, str) or not hasattr(cells, "__iter__"):
         raise InputError(f"column {title!r} must be a sequence of cells, not {cells!r}")
     try:
         array = cells.to_arrow() if hasattr(cells, "to_arrow") else pa.array(cells)
-        return column_of(title, array)
+        kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
+        if not isinstance(kind, pa.BaseExtensionType):  # such as the intervals of pandas.cut
+            return column_of(title, array)
+        levels = tidy(map(text_of, getattr(getattr(cells, "dtype", None), "categories", ())))
     except (pa.ArrowException, OverflowError, TypeError):  # cells of mixed types
-        return Column.of(title, tidy(map(text_of, cells)))
+        levels = []
+    return replace(Column.of(title, tidy(map(text_of, cells))), levels=levels)
