@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tables import defrein, tables
 
 import fcakit
+from fcakit import disjointness
 from fcakit.factors import families
-from fcakit.factors.disjointness import disjointness
 
 CONTEXT = defrein()
 ALL = fcakit.mine(CONTEXT, order="given")
@@ -55,9 +55,9 @@ def test_frame(backend):
 def test_foreign_concepts_are_refused():
     with pytest.raises(fcakit.InputError, match="another context"):
         disjointness(CONTEXT.subcontext(["1", "2"]), ALL)
-    with pytest.raises(TypeError, match="consist of concepts"):
+    with pytest.raises(fcakit.InputError, match="consist of concepts"):
         disjointness(CONTEXT, ["ab"])
-    with pytest.raises(TypeError, match="must be a Context"):
+    with pytest.raises(fcakit.InputError, match="expected a Context"):
         disjointness(ALL, ALL)
 
 

@@ -7,20 +7,16 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fcakit.core.bits import pointer, pointers
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
 from fcakit.core.frames import Backend
-from fcakit.core.jit import inline, kernel
-from fcakit.core.lectic import lectic_sort
 from fcakit.core.sets import Indices, Sets, joined
-from fcakit.factors.families import Family, Lines, Mask, family_of, lines, sweep
-
-_NOBODY, _SEVERAL = -1, -2  # any other owner of a cross is the one concept that covers it
+from fcakit.core.sorting import lectic_sort
+from fcakit.factors.families import Family, family_of, has_long_rows
+from fcakit.factors.owners import NOBODY, owners_of, uncontested
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,77 +82,26 @@ def disjointness(
     """
     targets = family_of(context, concepts)
     family = targets if among is None or among is concepts else family_of(context, among)
-    intents = targets.intent_sets()
-    others = intents if family is targets else family.intent_sets()
+    turned = has_long_rows(context)
+    context = Context(context.columns) if turned else context
+    intents, supports = _sides(targets, turned)
+    others, other_supports = (intents, supports) if family is targets else _sides(family, turned)
     reached = (frequencies(intents) > 0)[context.rows.members]
     if together:
-        covered = _owners(context, intents, targets.supports, reached) != _NOBODY
+        covered = owners_of(context, intents, supports, reached) != NOBODY
         places = lectic_sort(joined([intents, others], intents.width))[1]
         rest = np.flatnonzero(~np.isin(places[len(intents) :], places[: len(intents)]))
-        met = _owners(context, others.take(rest), family.supports[rest], covered) != _NOBODY
+        met = owners_of(context, others.take(rest), other_supports[rest], covered) != NOBODY
         return Disjointness(targets, int(covered.sum()), int(np.sum(covered & met)))
-    owners = _owners(context, others, family.supports, reached)
-    alone = np.zeros(len(targets), np.int64)
-    free = reached & (owners != _SEVERAL)
-    marks = np.full(intents.width, -1)
-    for part, indices, extents in sweep(context, intents, targets.supports, lambda: free):
-        batch = lines(part.rows), part.crosses, indices, lines(extents), lines(intents)
-        _visit(*batch, lines(others), marks, owners, alone, False)
+    owners = owners_of(context, others, other_supports, reached)
+    alone = uncontested(context, intents, supports, others, owners)
     cells = targets.supports * targets.intent_sizes
     if isinstance(concepts, Concept):
         return Disjointness(targets, int(cells[0]), int(cells[0] - alone[0]))
     return Disjointness(targets, cells, cells - alone)
 
 
-def _owners(context: Context, intents: Sets, supports: Indices, wanted: Mask) -> NDArray[np.int64]:
-    """Who covers each cross. Only the entries that are wanted can be relied on."""
-    owners, marks = np.full(context.crosses, _NOBODY), np.full(intents.width, -1)
-    wanted = wanted & (frequencies(intents) > 0)[context.rows.members]
-    batches = sweep(context, intents, supports, lambda: wanted & (owners != _SEVERAL))
-    for part, indices, extents in batches:
-        batch = lines(part.rows), part.crosses, indices, lines(extents), lines(intents)
-        _visit(*batch, lines(intents), marks, owners, owners[:0], True)
-    return owners
-
-
-@kernel
-def _visit(
-    part: Lines,
-    crosses: NDArray[np.int64],
-    indices: NDArray[np.int64],
-    extent_lines: Lines,
-    intent_lines: Lines,
-    family: Lines,
-    marks: NDArray[np.int64],
-    owners: NDArray[np.int64],
-    alone: NDArray[np.int64],
-    claim: bool,
-) -> None:
-    """Claim each concept's crosses for it, or else count those that no other has claimed."""
-    rows, extents, intents = pointers(part), pointers(extent_lines), pointers(intent_lines)
-    cross, mark, owner = pointer(crosses), pointer(marks), pointer(owners)
-    for n, i in enumerate(indices):
-        for k in range(intents.offsets[i], intents.offsets[i + 1]):
-            mark[intents.members[k]] = i
-        for e in range(extents.offsets[n], extents.offsets[n + 1]):
-            g = extents.members[e]
-            for k in range(rows.offsets[g], rows.offsets[g + 1]):
-                if mark[rows.members[k]] != i or owner[cross[k]] == _SEVERAL:
-                    continue
-                other, size = owner[cross[k]], intents.offsets[i + 1] - intents.offsets[i]
-                free = other == _NOBODY or _is_marked(family, other, mark, i, size)
-                if claim:
-                    owner[cross[k]] = i if free else _SEVERAL
-                else:
-                    alone[i] += free
-
-
-@inline
-def _is_marked(sets: Lines, index: int, marks: NDArray[np.int64], stamp: int, size: int) -> bool:
-    """Whether a set is the one of this size whose members bear the stamp."""
-    k, end = sets.offsets[index], sets.offsets[index + 1]
-    if end - k != size:
-        return False
-    while k < end and marks[sets.members[k]] == stamp:
-        k += 1
-    return bool(k == end)
+def _sides(concepts: Concepts, turned: bool) -> tuple[Sets, Indices]:
+    if turned:
+        return concepts.extent_sets(), concepts.intent_sizes
+    return concepts.intent_sets(), concepts.supports

@@ -8,25 +8,27 @@ from numpy.typing import NDArray
 
 from fcakit.core.concepts import Concept, Concepts, shortened
 from fcakit.core.context import Context
-from fcakit.core.derivation import Derivation, transpose
+from fcakit.core.derivation import Derivation, frequencies, transpose
 from fcakit.core.errors import InputError
-from fcakit.core.sets import Indices, Sets, offsets_of
+from fcakit.core.jit import kernel
+from fcakit.core.sets import Indices, Sets, batches_of, offsets_of
+from fcakit.mining.run import require_context
 
 Family = Concept | Iterable[Concept]
 Mask = NDArray[np.bool_]
 
 BATCH = 1 << 20  # the objects in all the extents that are held at a time
+_FIRST = 256  # the concepts to visit before the part can shrink
 
 
 def family_of(context: Context, family: Family) -> Concepts:
     """One concept or many, checked to be concepts of this context."""
-    if not isinstance(context, Context):
-        raise TypeError(f"the first argument must be a Context, not {type(context).__name__}")
+    require_context(context)
     if isinstance(family, Concepts) and (family.context is context or family.context == context):
         return family
     members = [family] if isinstance(family, Concept) else list(family)
     if not all(isinstance(concept, Concept) for concept in members):
-        raise TypeError("a family must consist of concepts; Concepts.find looks one up")
+        raise InputError("a family must consist of concepts; Concepts.find looks one up")
     located = (context.attribute_labels.locate(c.intent).tolist() for c in members)
     intents = Sets.from_lists(located, context.shape[1])
     extents = context.extents(intents)
@@ -38,15 +40,21 @@ def family_of(context: Context, family: Family) -> Concepts:
     return Concepts.from_intents(context, intents, extents.sizes)
 
 
-class Lines(NamedTuple):
+def has_long_rows(context: Context) -> bool:
+    """Whether to work on the transposed context, given that a concept's rows are read whole."""
+    rows, columns = context.rows.sizes, context.columns.sizes
+    return bool(rows @ rows > 2 * (columns @ columns))
+
+
+class Flat(NamedTuple):
     """`Sets` in the form that compiled code takes."""
 
     offsets: NDArray[np.int64]
     members: NDArray[np.int32]
 
 
-def lines(sets: Sets) -> Lines:
-    return Lines(sets.offsets, sets.members)
+def flat(sets: Sets) -> Flat:
+    return Flat(sets.offsets, sets.members)
 
 
 class Part:
@@ -57,27 +65,41 @@ class Part:
         self.crosses = np.flatnonzero(kept)  # their places in `rows.members`
         sizes = np.diff(np.searchsorted(self.crosses, rows.offsets))
         live = np.flatnonzero(sizes)
-        self.rows = Sets(offsets_of(sizes[live]), rows.members[self.crosses], rows.width)
         # Dropping rows pays only when it drops many.
         if 2 * len(live) > len(rows):
-            self.rows = Sets(offsets_of(sizes), self.rows.members, rows.width)
             self.extents = context.extents
         else:
-            self.extents = Derivation(transpose(rows.take(live)))
+            self.extents, sizes = Derivation(transpose(rows.take(live))), sizes[live]
+        self.rows = Sets(offsets_of(sizes), rows.members[self.crosses], rows.width)
+        self._present = frequencies(self.rows) > 0
+
+    def meeting(self, intents: Sets, indices: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Those of the indices whose set holds an attribute of these crosses."""
+        found = np.zeros(len(indices), np.bool_)
+        _meet(flat(intents), indices, self._present, found)
+        return indices[found]
+
+
+@kernel
+def _meet(sets: Flat, indices: NDArray[np.int64], present: Mask, found: Mask) -> None:
+    for n, i in enumerate(indices):
+        for k in range(sets.offsets[i], sets.offsets[i + 1]):
+            found[n] |= present[sets.members[k]]
 
 
 def sweep(
     context: Context, intents: Sets, supports: Indices, wanted: Callable[[], Mask]
 ) -> Iterator[tuple[Part, NDArray[np.int64], Sets]]:
     """Batches of a family: a part that holds the crosses still wanted, indices, and extents."""
-    # In random order most crosses are met early, and the part shrinks soon.
-    order = np.random.default_rng(0).permutation(len(intents))
-    work = offsets_of(supports[order])
+    # The shortest intents cover most crosses, so the part shrinks soon.
+    order = np.argsort(np.minimum(intents.sizes, 255).astype(np.uint8), kind="stable")
     done, part = 0, None
     while done < len(order) and (kept := wanted()).any():
         if part is None or np.count_nonzero(kept) < 0.6 * len(part.crosses):
             part = Part(context, kept)
-        end = max(int(np.searchsorted(work, work[done] + BATCH)), done + BATCH // len(part.rows))
-        indices = np.sort(order[done:end])
-        yield part, indices, part.extents(intents.take(indices))
-        done = end
+        chunk = order[done : done + min(done + _FIRST, BATCH // 8 + 1)]
+        done += len(chunk)
+        # An attribute that occurs in few concepts can keep every row in the part.
+        chunk = part.meeting(intents, chunk)
+        for batch in batches_of(np.minimum(supports[chunk], len(part.rows)), BATCH):
+            yield part, chunk[batch], part.extents(intents.take(chunk[batch]))

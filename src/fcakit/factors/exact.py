@@ -1,0 +1,200 @@
+"""Few concepts that cover every cross.
+
+Crosses that fit in one concept form a group, so this is graph colouring, and the method is
+iterated greedy. A pass takes the groups in a new order, and each one draws in every later cross
+that fits. No pass adds a group, and the first groups are the columns or the rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fcakit.core.bits import pointer, pointers
+from fcakit.core.context import Context
+from fcakit.core.jit import inline, kernel
+from fcakit.core.marks import drain, mark, new_marks
+from fcakit.core.sets import Indices, Sets, offsets_of
+from fcakit.factors.cover import Cover, Ints, Longs
+from fcakit.factors.essential import clarified, essential
+from fcakit.factors.families import Flat, Mask, flat
+from fcakit.factors.greedy import Greedy
+
+# Effort is counted in crosses visited, so that the result does not depend on the machine.
+_IN_VAIN = 2 * 10**5, 5 * 10**7  # the least and the most to spend without saving a group
+_GREEDY_EFFORT = 1000  # for each essential cross
+
+
+class _Groups(NamedTuple):
+    bounds: Longs  # where each group starts in `cells`, and the last one ends
+    cells: Ints
+
+
+def exact_cover(context: Context, random: np.random.Generator) -> Sets:
+    """The intents of the concepts."""
+    small, attributes = clarified(context)
+    needed = essential(small)
+    objects, members = small.rows.owners[needed], small.rows.members[needed]
+    cells = Sets.from_pairs(objects, members, *small.shape)
+    by_lines = min(members, objects, key=lambda side: np.count_nonzero(np.bincount(side)))
+    best = _improved(small, cells, start := _grouped(by_lines), random, 3)
+    other = _greedy_start(small, needed, by_lines, len(best.bounds))
+    other = _improved(small, cells, _grouped(other), random, 3)
+    best = min(best, other, key=lambda groups: len(groups.bounds))
+    # Where nothing has been saved yet, there is seldom anything to save.
+    passes = min(10 + 40 * (len(start.bounds) - len(best.bounds)), 300)
+    bounds, grouped = _improved(small, cells, best, random, passes)
+    owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    shape = len(bounds) - 1, context.shape[1]
+    generators = Sets.from_pairs(owners, attributes[members[grouped]], *shape)
+    return context.intents(context.extents(generators))
+
+
+def _greedy_start(context: Context, needed: Mask, by_lines: Ints, to_beat: int) -> Longs:
+    """A group for each essential cross: by large concepts while that pays, then by lines."""
+    cover = Cover(context.rows)
+    cover.counts[~needed] = 1
+    greedy, left = Greedy(context, cover), len(by_lines)
+    labels = np.zeros(context.crosses, np.int32)  # the factors that left a cross open
+    for count, (gain, _, _) in enumerate(greedy.factors(0), 1):
+        labels += cover.counts == 0
+        greedy.work += context.crosses // 4
+        left -= gain
+        if (
+            count + left / gain > 2 * to_beat
+            or greedy.work > _GREEDY_EFFORT * len(by_lines) + 10**7
+        ):
+            break
+    return labels[needed] + np.where(cover.counts[needed], 0, by_lines)
+
+
+def _grouped(labels: Indices) -> _Groups:
+    sizes = np.bincount(labels)
+    return _Groups(offsets_of(sizes[sizes > 0]), np.argsort(labels, kind="stable").astype(np.int32))
+
+
+class _Pass(NamedTuple):
+    """Cells are the essential crosses. A state is valid where it holds the group's number."""
+
+    starts: Longs  # of the old groups in `sequence`
+    marks: Longs
+    objects: Ints  # of each cell
+    attributes: Ints
+    sequence: Ints  # the cells, old group by old group
+    places: Ints  # of each cell in `sequence`, or -1 once it is taken
+    offered: Ints  # the places of the cells to try
+    left: Ints  # the cells of each object that are not taken
+    tried: Ints  # the last group that an object was tested for
+    joined: Ints  # the last group that an object joined
+    chosen: Ints  # the last group that an attribute joined
+    holders: Ints  # how many of the group's objects have an attribute of its first one
+
+
+def _improved(
+    context: Context, cells: Sets, groups: _Groups, random: np.random.Generator, passes: int
+) -> _Groups:
+    """Regroup in place, until about this many passes have saved no group."""
+    bounds, grouped = groups
+    per_cell, per_object, per_attribute = (
+        np.zeros((3, length), np.int32) for length in (len(grouped), *context.shape)
+    )
+    scratch = *per_cell, *per_object, *per_attribute[:2]
+    state = _Pass(bounds, new_marks(len(grouped)), cells.owners, cells.members, *scratch)
+    tables = flat(context.rows), flat(context.columns), flat(cells)
+    idle = work = 0
+    while work < _IN_VAIN[0] or (idle < passes and work < _IN_VAIN[1]):
+        count, sizes = len(bounds) - 1, np.diff(bounds)
+        order = _next_order(sizes, random)
+        state = state._replace(starts=offsets_of(sizes[order]))
+        found, visited = _regroup(*tables, state, order, bounds, grouped)
+        bounds = bounds[: found + 1]
+        idle, work = (0, 0) if found < count else (idle + 1, work + visited + 10**4)
+    return _Groups(bounds, grouped)
+
+
+def _next_order(sizes: Longs, random: np.random.Generator) -> Longs:
+    draw = random.random()
+    if draw < 0.4:
+        return np.arange(len(sizes))[::-1].copy()
+    return np.argsort(-sizes, kind="stable") if draw < 0.6 else random.permutation(len(sizes))
+
+
+@kernel
+def _regroup(
+    row_sets: Flat,
+    column_sets: Flat,
+    cell_sets: Flat,
+    arrays: _Pass,
+    order: Longs,
+    bounds: Longs,
+    grouped: Ints,
+) -> tuple[int, int]:
+    """Rewrite ``bounds`` and ``grouped``. Return the number of groups, and the work done."""
+    rows, columns, cells = pointers(row_sets), pointers(column_sets), pointers(cell_sets)
+    s, out = pointers(arrays), pointer(grouped)
+    for n, old in enumerate(order):
+        for k in range(bounds[old], bounds[old + 1]):
+            place = s.starts[n] + k - bounds[old]
+            s.sequence[place], s.places[out[k]] = out[k], place
+    for g in range(len(arrays.left)):
+        s.left[g], s.tried[g], s.joined[g] = cells.offsets[g + 1] - cells.offsets[g], -1, -1
+    for m in range(len(arrays.chosen)):
+        s.chosen[m] = -1
+    group = end = work = 0
+    for n in range(len(order)):
+        offered = 0
+        for place in range(s.starts[n], s.starts[n + 1]):
+            s.offered[offered] = place
+            offered += s.places[s.sequence[place]] >= 0
+        if not offered:
+            continue
+        first = s.objects[s.sequence[s.offered[0]]]
+        height = width = 0
+        rarest = s.attributes[s.sequence[s.offered[0]]]
+        for own in True, False:  # what is left of the old group, then later cells that may fit
+            for k in range(offered):
+                cell = s.sequence[s.offered[k]]
+                g, m = s.objects[cell], s.attributes[cell]
+                if s.holders[m] != height:
+                    continue
+                if s.joined[g] != group:
+                    if s.tried[g] == group:
+                        continue
+                    s.tried[g] = group
+                    work += _size(rows, g)
+                    if not own and _count(rows, g, s.chosen, group) < width:
+                        continue
+                    for i in range(rows.offsets[g], rows.offsets[g + 1]):
+                        s.holders[rows.members[i]] += s.holders[rows.members[i]] == height
+                    s.joined[g], height = group, height + 1
+                width += s.chosen[m] != group
+                rarest = m if _size(columns, m) < _size(columns, rarest) else rarest
+                s.chosen[m], s.places[cell], out[end] = group, -1, cell
+                s.left[g] -= 1
+                end += 1
+            if own:
+                for k in range(columns.offsets[rarest], columns.offsets[rarest + 1]):
+                    g = columns.members[k]
+                    if s.left[g]:
+                        work += _size(cells, g)
+                        for cell in range(cells.offsets[g], cells.offsets[g + 1]):
+                            if s.holders[cells.members[cell]] == height and s.places[cell] >= 0:
+                                mark(s.marks, s.places[cell])
+                offered = drain(s.marks, s.offered, 0)
+        for i in range(rows.offsets[first], rows.offsets[first + 1]):
+            s.holders[rows.members[i]] = 0
+        group += 1
+        bounds[group] = end
+    return group, work + end
+
+
+@inline
+def _size(sets: Flat, index: int) -> int:
+    return int(sets.offsets[index + 1] - sets.offsets[index])
+
+
+@inline
+def _count(sets: Flat, index: int, stamps: Ints, stamp: int) -> int:
+    count = 0
+    for k in range(sets.offsets[index], sets.offsets[index + 1]):
+        count += stamps[sets.members[k]] == stamp
+    return count
