@@ -95,6 +95,13 @@ def test_one_name_in_a_windows_encoding(read, name, encoding):
     assert read(text.encode(encoding)).objects[-1] == name
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["ө", "青色的鸭子" * 3000], ids=["late", "long"])
+def test_unicode_is_found_wherever_it_starts(read, name, encoding):
+    text = CROSS + "".join(f"bird {k},X,\n" for k in range(20_000)) + f"{name},,X\n"
+    assert read(text.encode(encoding)).objects[-1] == name
+
+
 def test_an_encoding_can_be_named(read):
     assert read(CROSS.replace("hen", "ž").encode("cp852"), encoding="cp852").objects[1] == "ž"
 

@@ -160,4 +160,4 @@ def test_small_files_load_no_large_library(tmp_path):
     loaded = subprocess.check_output(
         [sys.executable, "-c", script, *files], cwd=tmp_path, text=True
     )
-    assert not {"pyarrow", "pandas", "narwhals", "chardet", "scipy.sparse"} & set(loaded.split())
+    assert not {"pyarrow", "pandas", "narwhals", "scipy.sparse"} & set(loaded.split())

@@ -3,13 +3,14 @@
 import codecs
 import io
 import os
-import re
 import sys
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
+
+import chardet
+import numpy as np
 
 from fcakit.core.errors import InputError
 
@@ -67,20 +68,18 @@ class Source:
 
     @cached_property
     def utf8(self) -> bytes:
-        text = self.data
-        encoding = self.encoding or _encoding(text)
-        if encoding is not None:
-            try:
-                text = text.decode(encoding).encode()
-            except LookupError:
-                raise InputError(f"there is no encoding {encoding!r}") from None
-            except UnicodeError as error:
-                line = text.count(b"\n", 0, getattr(error, "start", 0)) + 1
-                raise InputError(
-                    f"line {line}: this is not {encoding} text; name the encoding with --encoding"
-                ) from None
-            if not self.encoding and not encoding.lower().startswith("utf"):
-                self.notes.append(f"took the encoding to be {encoding}; --encoding overrides it")
+        encoding = self.encoding or _encoding(self.data)
+        try:
+            text = self.data.decode(encoding).encode()
+        except LookupError:
+            raise InputError(f"there is no encoding {encoding!r}") from None
+        except UnicodeError as error:
+            line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise InputError(
+                f"line {line}: this is not {encoding} text; name the encoding with --encoding"
+            ) from None
+        if not (self.encoding or encoding.lower().startswith("utf") or text.isascii()):
+            self.notes.append(f"took the encoding to be {encoding}; --encoding overrides it")
         return _unfenced(text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"))
 
 
@@ -109,22 +108,12 @@ def _limited(file: io.BufferedIOBase | BinaryIO) -> bytes:
     return b"".join(chunks)
 
 
-def _encoding(data: bytes) -> str | None:
-    """None for UTF-8, which most files are: chardet takes longer to load than they to read."""
-    wide = data.count(0, 0, 400) > min(len(data), 400) // 8
-    with suppress(UnicodeDecodeError):
-        if not wide and (data.isascii() or data.decode()):
-            return None
-    if declared := re.match(rb"""<\?xml[^>]*encoding=["']((?!(?i:utf))[\w-]+)""", data):
-        return declared[1].decode()
-    import chardet
-
-    if not wide and data[:2] not in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        # In a table of numbers, the few cells that show the encoding would be outweighed.
-        start = max(0, re.search(rb"[\x80-\xff]|\Z", data).start() - 40)  # type: ignore[union-attr]
-        cells = re.split(rb'[,;"\t\r\n<>]', data[start : start + (1 << 22)])
-        data = b" ".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+def _encoding(data: bytes) -> str:
+    # Only the words beyond ASCII are evidence. In a table, the numbers would outweigh them.
+    raw = np.frombuffer(data, np.int8)
+    near = np.flatnonzero(raw <= 0)[:10_000, None] + np.arange(-5, 6)
+    words = raw[np.unique(near.clip(0, len(raw) - 1))].tobytes()
+    found = chardet.detect(words, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
     if found["encoding"] is None:
         raise InputError("this is neither text, nor a workbook, nor a Parquet file")
     return found["encoding"]
