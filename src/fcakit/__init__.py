@@ -14,12 +14,33 @@ if TYPE_CHECKING:
     from fcakit.core.errors import InputError as InputError
     from fcakit.core.errors import MissingExtraError as MissingExtraError
     from fcakit.core.errors import TooManyConceptsError as TooManyConceptsError
+    from fcakit.core.lectic import Order as Order
+    from fcakit.factors.api import factorize as factorize
+    from fcakit.factors.api import order_by_coverage as order_by_coverage
+    from fcakit.factors.atoms import Atom as Atom
+    from fcakit.factors.disjointness import Disjointness as Disjointness
+    from fcakit.factors.disjointness import disjointness as disjointness
+    from fcakit.factors.factorization import Factorization as Factorization
     from fcakit.formats.api import read as read
     from fcakit.formats.api import read_table as read_table
     from fcakit.formats.writing import write as write
     from fcakit.mining.api import count as count
     from fcakit.mining.api import mine as mine
     from fcakit.mining.api import stream as stream
+    from fcakit.mining.boxing.box import Box as Box
+    from fcakit.mining.boxing.box import Boxes as Boxes
+    from fcakit.mining.boxing.box import boxes as boxes
+    from fcakit.order.lattice import Lattice as Lattice
+    from fcakit.order.lazy import LazyLattice as LazyLattice
+    from fcakit.order.measures import measure as measure
+    from fcakit.order.measures import stability_bounds as stability_bounds
+    from fcakit.order.poset import Poset as Poset
+    from fcakit.order.poset import aoc_poset as aoc_poset
+    from fcakit.order.preprocess import Reduction as Reduction
+    from fcakit.order.preprocess import arrows as arrows
+    from fcakit.order.preprocess import clarify as clarify
+    from fcakit.order.preprocess import reduce as reduce
+    from fcakit.order.ranking import top as top
     from fcakit.scaling.fitted import Scaling as Scaling
     from fcakit.scaling.fitted import scale as scale
     from fcakit.scaling.scales import Dichotomic as Dichotomic
@@ -38,12 +59,33 @@ _HOMES = {
     "InputError": "core.errors",
     "MissingExtraError": "core.errors",
     "TooManyConceptsError": "core.errors",
+    "factorize": "factors.api",
+    "order_by_coverage": "factors.api",
+    "Atom": "factors.atoms",
+    "Disjointness": "factors.disjointness",
+    "disjointness": "factors.disjointness",
+    "Factorization": "factors.factorization",
+    "Box": "mining.boxing.box",
+    "Boxes": "mining.boxing.box",
+    "boxes": "mining.boxing.box",
+    "Reduction": "order.preprocess",
+    "arrows": "order.preprocess",
+    "clarify": "order.preprocess",
+    "reduce": "order.preprocess",
+    "Order": "core.lectic",
     "read": "formats.api",
     "read_table": "formats.api",
     "write": "formats.writing",
     "count": "mining.api",
     "mine": "mining.api",
     "stream": "mining.api",
+    "Lattice": "order.lattice",
+    "LazyLattice": "order.lazy",
+    "measure": "order.measures",
+    "stability_bounds": "order.measures",
+    "Poset": "order.poset",
+    "aoc_poset": "order.poset",
+    "top": "order.ranking",
     "Scaling": "scaling.fitted",
     "scale": "scaling.fitted",
     "Dichotomic": "scaling.scales",

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import llvmlite.binding
+import numpy as np
 import pytest
 from tables import contranominal, defrein
 
@@ -107,14 +109,21 @@ def test_a_long_run_shows_its_end_and_ctrl_c_keeps_the_old_file(endless, tmp_pat
     assert set(tmp_path.iterdir()) == {endless, out}
 
 
-def test_only_the_first_run_compiles_and_says_so(run, small, tmp_path):
-    """It also compiles for the plainest processor, where vector operations take another form."""
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_CPU_NAME": "generic"}
+@pytest.mark.parametrize("features", ["", "+avx2,+popcnt"])
+def test_only_the_first_run_compiles_and_says_so(run, tmp_path, features):
+    """It compiles for plainer processors, where the vector operations take other forms."""
+    if features and not llvmlite.binding.get_host_cpu_features().get("avx2"):
+        pytest.skip("this processor cannot run AVX2")
+    context = fcakit.Context(np.random.default_rng(0).random((300, 70)) < 0.3)
+    fcakit.write(context, file := tmp_path / "random.dat")
+    target = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    environment = os.environ | target | {"NUMBA_CACHE_DIR": str(tmp_path)}
     first, second = (
-        run("mine", small, "--count", "--min-support", 3, env=environment) for _ in range(2)
+        run("mine", file, "--count", "--min-support", 3, env=environment) for _ in "12"
     )
     assert first.stderr.count("Compiling") == 1
-    assert (first.stdout, second.stdout, second.stderr) == ("10\n", "10\n", "")
+    assert second.stderr == ""
+    assert int(first.stdout) == int(second.stdout) == fcakit.count(context, 3, method="nextclosure")
 
 
 @pytest.mark.parametrize("arguments", [["-c", "import fcakit"], ["-m", "fcakit", "mine", "--help"]])

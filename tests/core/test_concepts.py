@@ -28,7 +28,7 @@ def test_indexing_is_that_of_a_list(table, data):
     part, indices = data.draw(st.slices(len(plain))), data.draw(st.lists(index, max_size=9))
     assert [concepts[i] for i in indices] == list(concepts[indices]) == [plain[i] for i in indices]
     assert concepts[indices].supports.tolist() == [plain[i].support for i in indices]
-    assert list(concepts[part][::-1]) == plain[part][::-1]
+    assert list(reversed(concepts[part])) == plain[part][::-1]
     assert list(concepts[concepts.supports > 1]) == [c for c in plain if len(c.extent) > 1]
     assert list(pickle.loads(pickle.dumps(concepts[part]))) == plain[part]
 

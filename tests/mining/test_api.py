@@ -146,10 +146,7 @@ def test_a_stream_stays_small_and_its_threads_end_with_it(jobs):
     batches.close()
     assert streamed > 10**7
     assert peak < 60e6
-    for thread in threading.enumerate():
-        if thread.name == "fcakit":
-            thread.join(10)
-            assert not thread.is_alive()
+    assert "fcakit" not in [thread.name for thread in threading.enumerate()]
 
 
 def test_an_error_on_another_thread_reaches_the_caller():

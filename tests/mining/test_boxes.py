@@ -93,7 +93,7 @@ def test_mining_by_boxes_emits_each_concept_once(table, support, jobs, data):
     assert np.array_equal(concepts.supports, plain.supports)
 
 
-@pytest.mark.parametrize(("shape", "support"), [((5000, 14), 0), ((600, 40), 30), ((5000, 300), 2)])
+@pytest.mark.parametrize(("shape", "support"), [((5000, 14), 0), ((600, 40), 20), ((5000, 300), 2)])
 def test_large_boxes_and_more_strips_than_a_batch(shape, support):
     context = fcakit.Context(
         np.random.default_rng(0).random(shape) < min(0.6, 20 / shape[1] ** 1.1)

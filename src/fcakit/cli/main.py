@@ -7,19 +7,31 @@ import signal
 import sys
 import threading
 import warnings
+from contextlib import suppress
 from typing import NoReturn
 
 import click
 
+from fcakit.cli.boxes import boxes
 from fcakit.cli.convert import convert
+from fcakit.cli.factor import factor
 from fcakit.cli.info import info
 from fcakit.cli.mine import mine
 from fcakit.core.errors import FcakitError
 from fcakit.core.files import discard_drafts
 
 
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> None:
+        with suppress(BrokenPipeError):  # `| head` is no failure
+            super().invoke(ctx)
+            sys.stdout.flush()
+
+
 @click.group(
-    commands=[info, convert, mine], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[info, convert, mine, boxes, factor],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fcakit")
 def fcakit() -> None:
@@ -44,15 +56,9 @@ def _run() -> int:
     remarks.setLevel(logging.INFO)
     warnings.showwarning = lambda message, *_: remarks.warning("Warning: %s", message)
     try:
-        try:
-            fcakit(prog_name="fcakit")
-        finally:
-            sys.stdout.flush()
+        fcakit(prog_name="fcakit")
     except SystemExit as end:
-        # Click turns a closed pipe into status 1, but `| head` is no failure.
-        return 0 if isinstance(end.__context__, BrokenPipeError) else int(end.code or 0)
-    except BrokenPipeError:
-        return 0
+        return int(end.code or 0)
     except FcakitError as error:
         remarks.error("Error: %s", error)
     except OSError as error:

@@ -138,6 +138,9 @@ class Concepts(Sequence[Concept]):
             intents = context.attribute_labels.of_each(batch.intent_sets())
             yield from map(Concept, [context] * len(batch), intents, batch.supports.tolist())
 
+    def __reversed__(self) -> Iterator[Concept]:
+        return iter(self[::-1])
+
     def __contains__(self, concept: object) -> bool:
         return (
             isinstance(concept, Concept)

@@ -5,6 +5,7 @@ mines it for a bounded time. What remains goes back in its place, cut into piece
 So the load evens out however skewed the tree is, and the threads stay near the front.
 """
 
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
@@ -85,6 +86,10 @@ class Crew(Generic[T]):
             with self._changed:
                 self._closed = True
                 self._changed.notify_all()
+            # The garbage collector may close an abandoned stream from any thread, or at exit.
+            if threading.current_thread() not in self._threads and not sys.is_finalizing():
+                for thread in self._threads:
+                    thread.join()
 
     def _work(self) -> None:
         try:
