@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from fcakit.mining.boxing.box import Box as Box
     from fcakit.mining.boxing.box import Boxes as Boxes
     from fcakit.mining.boxing.box import boxes as boxes
+    from fcakit.mining.rrfca.api import Leads as Leads
+    from fcakit.mining.rrfca.api import leads as leads
     from fcakit.order.lattice import Lattice as Lattice
     from fcakit.order.lazy import LazyLattice as LazyLattice
     from fcakit.order.measures import measure as measure
@@ -79,6 +81,8 @@ _HOMES = {
     "count": "mining.api",
     "mine": "mining.api",
     "stream": "mining.api",
+    "Leads": "mining.rrfca.api",
+    "leads": "mining.rrfca.api",
     "Lattice": "order.lattice",
     "LazyLattice": "order.lazy",
     "measure": "order.measures",

@@ -16,6 +16,7 @@ from fcakit.cli.boxes import boxes
 from fcakit.cli.convert import convert
 from fcakit.cli.factor import factor
 from fcakit.cli.info import info
+from fcakit.cli.leads import leads
 from fcakit.cli.mine import mine
 from fcakit.core.errors import FcakitError
 from fcakit.core.files import discard_drafts
@@ -30,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[info, convert, mine, boxes, factor],
+    commands=[info, convert, mine, leads, boxes, factor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fcakit")

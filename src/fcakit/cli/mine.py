@@ -53,16 +53,12 @@ _STYLES: "dict[str, Style]" = {
 @options.output
 @click.option(
     "--method",
-    type=click.Choice(["auto", "boxes", "nextclosure"], case_sensitive=False),
+    type=click.Choice(["auto", "rrfca", "boxes", "nextclosure"], case_sensitive=False),
     default="auto",
     help="The algorithm. All give the same result, and auto is the fastest.",
 )
-@click.option(
-    "--order",
-    type=click.Choice(["auto", "given"], case_sensitive=False),
-    default="auto",
-    help="The lectic order: the fastest to mine, or that of the file's attributes.",
-)
+@options.rank
+@options.order
 @options.jobs
 @options.progress
 @reads_context
@@ -76,6 +72,7 @@ def mine(
     style: "Style | None",
     output: Path | None,
     method: "Method",
+    rank: int | None,
     order: "OrderChoice",
     jobs: int | None,
     progress: bool | None,
@@ -103,7 +100,8 @@ def mine(
     if progress is None and not (count_only or top) and output is None and sys.stdout.isatty():
         progress = False  # the bar would run through the listing
     objects, fraction = min_support
-    run = Run.plan(context, objects, jobs, method, fraction, order, progress=progress)
+    priming = {"rank": rank} if rank else {}
+    run = Run.plan(context, objects, jobs, method, fraction, order, None, None, progress, **priming)
     with options.opened(output) as file:
         if count_only or style is None:
             file.write(b"%d\n" % run.count())

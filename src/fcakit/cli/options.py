@@ -36,6 +36,18 @@ min_support = click.option(
     callback=_support,
     help="Keep only what at least N objects, or P percent of them, support.",
 )
+order = click.option(
+    "--order",
+    type=click.Choice(["auto", "given"], case_sensitive=False),
+    default="auto",
+    help="The lectic order: the fastest to mine, or that of the file's attributes.",
+)
+rank = click.option(
+    "--rank",
+    type=click.IntRange(min=1),
+    metavar="R",
+    help="For RRFCA: find up to R lead concepts, and R + 1 ranges.  [default: 15]",
+)
 jobs = click.option(
     "-j",
     "--jobs",

@@ -1,6 +1,7 @@
 """Counting, keeping and streaming the concepts of a context."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.context import Context
@@ -21,12 +22,13 @@ def mine(
     stop: Attributes | None = None,
     progress: bool | None = None,
     max_memory: int | None = None,
+    **priming: Any,
 ) -> Concepts:
     """The concepts of a context, top and bottom included, in lectic order.
 
     :param min_support: keep concepts with at least this many objects.
     :param jobs: the number of threads; by default, one for each core.
-    :param method: ``"auto"``, which is the fastest, ``"boxes"`` or ``"nextclosure"``.
+    :param method: ``"auto"``, which is the fastest, ``"rrfca"``, ``"boxes"`` or ``"nextclosure"``.
     :param min_frequency: keep concepts with at least this fraction of the objects.
     :param order: ``"auto"`` for the order that mines fastest, ``"given"`` for the context's own
         order of attributes, or the ``order`` of an earlier result. In one order, the result is
@@ -35,9 +37,12 @@ def mine(
     :param stop: end before this set of attributes.
     :param progress: whether a long run shows a bar; by default, only on a terminal.
     :param max_memory: the bytes that the result may take; by default, half of what is free.
+    :param priming: for ``"rrfca"``, the ``rank`` and other parameters of `leads`.
     :raises TooManyConceptsError: before the result outgrows ``max_memory``.
     """
-    run = Run.plan(context, min_support, jobs, method, min_frequency, order, start, stop, progress)
+    run = Run.plan(
+        context, min_support, jobs, method, min_frequency, order, start, stop, progress, **priming
+    )
     return run.keep(max_memory)
 
 
@@ -52,9 +57,12 @@ def count(
     start: Attributes | None = None,
     stop: Attributes | None = None,
     progress: bool | None = None,
+    **priming: Any,
 ) -> int:
     """The number of concepts that `mine` would give. It visits each one and keeps none."""
-    run = Run.plan(context, min_support, jobs, method, min_frequency, order, start, stop, progress)
+    run = Run.plan(
+        context, min_support, jobs, method, min_frequency, order, start, stop, progress, **priming
+    )
     return run.count()
 
 
@@ -69,9 +77,12 @@ def stream(
     start: Attributes | None = None,
     stop: Attributes | None = None,
     progress: bool | None = None,
+    **priming: Any,
 ) -> Iterator[Concept]:
     """The concepts that `mine` would give, one at a time, in bounded memory."""
-    run = Run.plan(context, min_support, jobs, method, min_frequency, order, start, stop, progress)
+    run = Run.plan(
+        context, min_support, jobs, method, min_frequency, order, start, stop, progress, **priming
+    )
     if method == "boxes":
         raise InputError("boxes do not come in lectic order, so stream needs another method")
     return (concept for batch in run.batches(lambda batch: batch) for concept in batch)

@@ -53,7 +53,7 @@ class Progress:
             self._bar.close()
 
     def _probe(self) -> "Estimator":
-        """Open one more node. Each round has as many probes as all before it."""
+        """Take one more step. Each round has as many probes as all before it."""
         from fcakit.mining.estimate import Estimator
 
         estimator = self._estimator = self._estimator or Estimator(self._search)

@@ -1,12 +1,14 @@
 """One run of mining: the method, the threads, and the progress that users see."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from math import ceil
 from numbers import Integral, Real
-from typing import Literal, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 
@@ -19,12 +21,13 @@ from fcakit.core.parallel import thread_count
 from fcakit.core.sets import Sets, joined
 from fcakit.mining.memory import MemoryGuard
 from fcakit.mining.progress import Progress
+from fcakit.mining.rrfca.priming import Priming
 from fcakit.mining.search import COUNT_ONLY, Miner, OrderChoice, Output, Search
 from fcakit.mining.threads import Crew, Piece
 
 T = TypeVar("T")
 
-Method = Literal["auto", "boxes", "nextclosure"]
+Method = Literal["auto", "rrfca", "boxes", "nextclosure"]
 Attributes = Iterable[object] | str
 
 
@@ -35,6 +38,8 @@ class Run:
     method: Method
     jobs: int
     progress: Progress
+    cuts: Sequence[Position] = ()
+    """Where its first ranges meet, in lectic order."""
 
     @classmethod
     def plan(
@@ -48,6 +53,7 @@ class Run:
         start: Attributes | None = None,
         stop: Attributes | None = None,
         progress: bool | None = None,
+        **priming: Any,
     ) -> "Run":
         """Check users' arguments, and choose the order."""
         require_context(context)
@@ -55,12 +61,28 @@ class Run:
             raise InputError(f"method must be one of {get_args(Method)}, not {method!r}")
         if method == "boxes" and (start, stop) != (None, None):
             raise InputError("boxes are not lectic ranges, so start and stop need another method")
+        parameters = Priming(**priming)
+        if priming and method != "rrfca":
+            raise InputError(f"{next(iter(priming))} goes only with the method 'rrfca'")
         search = Search.plan(context, least_support(context, min_support, min_frequency), order)
         span = Range(
             BEGINNING if start is None else _position(search, start),
             END if stop is None else _position(search, stop),
         )
-        return cls(search, span, method, thread_count(jobs), Progress(search, span, progress))
+        jobs, cuts = thread_count(jobs), []
+        if method == "rrfca":
+            from fcakit.mining.rrfca.partition import Partition
+
+            partition = Partition(search, parameters, jobs)
+            partition.report()
+            cuts = partition.starts[1:]
+        return cls(search, span, method, jobs, Progress(search, span, progress), cuts)
+
+    @property
+    def ranges(self) -> list[Range]:
+        start, stop = self.span
+        inner = (cut for cut in self.cuts if precedes(start, cut) and precedes(cut, stop))
+        return [Range(*ends) for ends in pairwise([start, *inner, stop])]
 
     def pieces(
         self, output: Output, finish: Callable[[Block], T], streaming: bool = False
@@ -85,12 +107,19 @@ class Run:
         """All concepts, if they fit with the ``overhead`` bytes that the caller needs for each."""
         sorting = self.method == "boxes"
         guard = MemoryGuard(self.progress, max_memory)
-        blocks = []
-        with closing(self.pieces(Output(members=1 << 22), lambda block: block)) as pieces:
-            for found, block, _ in pieces:
-                if block is not None:
-                    blocks.append(block)
-                    guard.add(found, block.nbytes * (4 if sorting else 1) + found * overhead)
+        blocks: list[Block] = []
+        mined: deque[Block] = deque()  # a block takes memory while it waits for its turn, too
+
+        def note(block: Block) -> Block:
+            mined.append(block)
+            return block
+
+        with closing(self.pieces(Output(members=1 << 22), note)) as pieces:
+            for piece in pieces:
+                blocks += [] if piece.content is None else [piece.content]
+                while mined:
+                    found, size = mined[0].length, mined.popleft().nbytes
+                    guard.add(found, size * (4 if sorting else 1) + found * overhead)
         if sorting and blocks:
             width = self.search.rows.width
             sets = joined([Sets(block.offsets, block.added, width) for block in blocks], width)
@@ -123,10 +152,10 @@ class Run:
         if self.method == "nextclosure":
             from fcakit.mining.nextclosure import NextClosure
 
-            return NextClosure.prepare(search, output), [self.span], width
+            return NextClosure.prepare(search, output), self.ranges, width
         from fcakit.mining.engine.miner import Engine
 
-        return Engine.prepare(search, output), [self.span], width
+        return Engine.prepare(search, output), self.ranges, width
 
 
 def require_context(context: object) -> None:

@@ -9,6 +9,7 @@ from fcakit.core.lanes import LANES
 from fcakit.core.marks import new_marks
 
 Words = NDArray[np.int64]
+Reals = NDArray[np.float64]
 
 WORD = 64
 SPARE = 2 * LANES
@@ -34,8 +35,10 @@ FRAME = np.dtype(
             "child",  # with rows: which child of its parent it is
             "guards",  # with columns: its guards start here
             "free",  # with columns: the rows that may lack every skipped attribute
+            "luck",  # in a thinned tree: its random number
         )
     ]
+    + [("probes", np.float64)]  # and its share of them
 )
 Frame = Any
 
@@ -99,6 +102,7 @@ class Path(NamedTuple):
     start: Words
     stop: Words
     registers: Words  # see below
+    shares: Reals  # of the probes: for the children in `Rows`, and then for those in `Columns`
 
 
 # Registers: the deepest frame whose table is intact, and what a walk reports when it returns.
@@ -138,7 +142,8 @@ def allocate(source: Table, attributes: int, room: int) -> tuple[Table, Rows, Co
     frames[0]["last"], frames[0]["end"], frames[0]["items"] = 1, objects, len(source.items)
     rows.attribute[0] = -1
     intent, start, stop = (_words(attributes) for _ in range(3))
-    path = Path(frames, intent, start, stop, np.zeros(4, np.int64))
+    shares = np.empty(max_children + stacked)
+    path = Path(frames, intent, start, stop, np.zeros(4, np.int64), shares)
     return table, rows, columns, path
 
 

@@ -5,6 +5,7 @@ from fcakit.core.blocks import Block
 from fcakit.core.jit import inline, kernel, routine
 from fcakit.core.lanes import LANES, load, store
 from fcakit.mining.engine.columns import all_vetoed, close, find_children, transpose, weight_of
+from fcakit.mining.engine.probes import thin
 from fcakit.mining.engine.rows import choose, deliver, project
 from fcakit.mining.engine.state import (
     ATTRIBUTE,
@@ -63,6 +64,7 @@ def walk(
     found, status = 0, FINISHED
     parent = frames[0]
     parent.next, parent.slot = 1, -1
+    thinned = parent.probes > 0
     while True:
         if parent.next == parent.first:
             if depth == fence:
@@ -86,6 +88,10 @@ def walk(
                 break
         parent.next = child
         node = frames[depth + 1]
+        if thinned:
+            node.probes = path.shares[child + (depth >= tables) * rows.max_children]
+            if not node.probes:
+                continue
 
         if depth < tables:
             origin = table if depth > 1 else root if depth else source
@@ -115,6 +121,10 @@ def walk(
             node.weight = weight_of(columns, extent) if keeping else 0
             if extent & columns.vetoing[0]:
                 node.weight = VETO
+
+        if thinned:
+            own, shares = table if depth else root, path.shares
+            budget -= thin(own, rows, columns, shares, parent, node, in_columns, extent, min_weight)
 
         depth += 1
         if tied:
@@ -163,7 +173,7 @@ def _enter(
     if depth < path.registers[INTACT] and node.child == child:
         node.next = node.last  # an earlier walk left this very table
         return _OPENED, 0, 0, 0, 0, 0
-    path.registers[INTACT] = depth
+    path.registers[INTACT], node.luck = depth, 0
 
     j = rows.attribute[child]
     count = choose(origin, rows, parent, child)
