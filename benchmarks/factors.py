@@ -27,7 +27,7 @@ PLANTED = [
 Rows = Iterator[list[object]]
 
 
-def exact(data: Path, rounds: int, peer: str | None, patience: float) -> None:
+def exact(data: Path, names: list[str], rounds: int, peer: str | None, patience: float) -> None:
     def theirs(file: Path) -> int | None:
         try:
             command = shlex.split(str(peer).format(file=file))
@@ -36,7 +36,7 @@ def exact(data: Path, rounds: int, peer: str | None, patience: float) -> None:
             return None
 
     def rows() -> Rows:
-        for name in INPUTS:
+        for name in names:
             file = data / f"{name}.dat"
             contestants = {
                 "function": lambda file=file: fcakit.factorize(fcakit.read(file)),
@@ -98,12 +98,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", metavar="DATA", type=Path, nargs="?")
     parser.add_argument("--only", choices=["exact", "planted", "disjointness"], nargs="+")
+    parser.add_argument("--inputs", nargs="+", default=INPUTS, help="the files to factorise")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer", help="a command with {file} in it that prints a line a factor")
     parser.add_argument("--patience", type=float, default=10, help="the peer's limit in seconds")
     given = parser.parse_args()
     runs = {
-        "exact": partial(exact, given.data, peer=given.peer, patience=given.patience),
+        "exact": partial(exact, given.data, given.inputs, peer=given.peer, patience=given.patience),
         "planted": planted,
         "disjointness": partial(families, given.data),
     }

@@ -26,6 +26,8 @@ def test_the_leads_among_themselves():
 
 
 def test_the_leads_together():
+    f5, f13, f16 = (fcakit.Atom(CONTEXT, lead) for lead in LEADS)
+    assert (f5 & f13) | (f5 & f16) | (f13 & f16) == {("3", "f")}
     assert disjointness(CONTEXT, LEADS, together=True).cells == 17
     assert disjointness(CONTEXT, [*LEADS, F[12]], together=True).cells == 20
     assert disjointness(CONTEXT, LEADS, ALL, together=True).cd == 0

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 import warnings
+from itertools import combinations
 
 import naive
 import naive_factors
@@ -69,7 +70,7 @@ def test_rank_and_coverage(table, rank, coverage):
 def test_best_covers_of_table_1():
     covered = [factorize(defrein(), rank).gains.sum() for rank in range(1, 6)]
     assert covered == [8, 14, 18, 22, 24]
-    assert covered[:3] == [naive_factors.most_covered(defrein().to_numpy(), r) for r in (1, 2, 3)]
+    assert covered == [naive_factors.most_covered(defrein().to_numpy(), r) for r in range(1, 6)]
     assert len(factorize(defrein())) == 5
 
 
@@ -129,6 +130,9 @@ def test_problem_1_on_table_1():
     concepts = fcakit.mine(defrein(), order="given")
     result = factorize(defrein(), kind="disjoint")
     assert set(result.concepts) == {concepts[f - 1] for f in (2, 3, 4, 7, 8, 15)}
+    rectangles = [cells(*pair) for pair in naive.concepts(defrein().to_numpy())]
+    covers = (some for size in range(7) for some in combinations(rectangles, size))
+    assert sum(sum(map(len, some)) == len(union(some)) == 24 for some in covers) == 1
     with pytest.raises(fcakit.InputError, match="impossible"):
         factorize(fcakit.Context([[1, 1], [1, 0]]), kind="disjoint")
 

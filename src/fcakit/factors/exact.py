@@ -21,6 +21,7 @@ from fcakit.factors.greedy import Greedy
 
 # Effort is counted in crosses visited, so that the result does not depend on the machine.
 _IN_VAIN = 2 * 10**5, 5 * 10**7  # the least and the most to spend without saving a group
+_PAUSE = 3 * 10**7  # between chances for Ctrl-C
 _GREEDY_EFFORT = 1000  # for each essential cross
 
 
@@ -37,8 +38,8 @@ def exact_cover(context: Context, random: np.random.Generator) -> Sets:
     cells = Sets.from_pairs(objects, members, *small.shape)
     by_lines = min(members, objects, key=lambda side: np.count_nonzero(np.bincount(side)))
     best = _improved(small, cells, start := _grouped(by_lines), random, 3)
-    other = _greedy_start(small, needed, by_lines, len(best.bounds))
-    other = _improved(small, cells, _grouped(other), random, 3)
+    labels = _greedy_start(small, needed, by_lines, len(best.bounds))
+    other = _improved(small, cells, _grouped(labels), random, 3)
     best = min(best, other, key=lambda groups: len(groups.bounds))
     # Where nothing has been saved yet, there is seldom anything to save.
     passes = min(10 + 40 * (len(start.bounds) - len(best.bounds)), 300)
@@ -49,22 +50,23 @@ def exact_cover(context: Context, random: np.random.Generator) -> Sets:
     return context.intents(context.extents(generators))
 
 
-def _greedy_start(context: Context, needed: Mask, by_lines: Ints, to_beat: int) -> Longs:
+def _greedy_start(context: Context, needed: Mask, by_lines: Ints, to_beat: int) -> Ints:
     """A group for each essential cross: by large concepts while that pays, then by lines."""
     cover = Cover(context.rows)
     cover.counts[~needed] = 1
     greedy, left = Greedy(context, cover), len(by_lines)
-    labels = np.zeros(context.crosses, np.int32)  # the factors that left a cross open
-    for count, (gain, _, _) in enumerate(greedy.factors(0), 1):
-        labels += cover.counts == 0
-        greedy.work += context.crosses // 4
+    places = Sets(context.rows.offsets, np.arange(context.crosses, dtype=np.int32), context.crosses)
+    labels = np.full(context.crosses, -1, np.int32)
+    for count, (gain, extent, _) in enumerate(greedy.factors(0), 1):
+        near = places.take(extent).members
+        labels[near[(labels[near] < 0) & (cover.counts[near] > 0)]] = count
         left -= gain
         if (
             count + left / gain > 2 * to_beat
             or greedy.work > _GREEDY_EFFORT * len(by_lines) + 10**7
         ):
             break
-    return labels[needed] + np.where(cover.counts[needed], 0, by_lines)
+    return np.where(labels[needed] < 0, labels.max(initial=0) + 1 + by_lines, labels[needed])
 
 
 def _grouped(labels: Indices) -> _Groups:
@@ -105,9 +107,14 @@ def _improved(
         count, sizes = len(bounds) - 1, np.diff(bounds)
         order = _next_order(sizes, random)
         state = state._replace(starts=offsets_of(sizes[order]))
-        found, visited = _regroup(*tables, state, order, bounds, grouped)
+        _line_up(state, order, bounds, grouped)
+        per_object[0], per_object[1:], per_attribute[0] = cells.sizes, -1, -1
+        done = found = 0
+        while done < count:
+            done, found, visited = _regroup(*tables, state, done, found, bounds, grouped)
+            work += visited
         bounds = bounds[: found + 1]
-        idle, work = (0, 0) if found < count else (idle + 1, work + visited + 10**4)
+        idle, work = (0, 0) if found < count else (idle + 1, work + 10**4)
     return _Groups(bounds, grouped)
 
 
@@ -119,28 +126,32 @@ def _next_order(sizes: Longs, random: np.random.Generator) -> Longs:
 
 
 @kernel
+def _line_up(arrays: _Pass, order: Longs, bounds: Longs, grouped: Ints) -> None:
+    s, cells = pointers(arrays), pointer(grouped)
+    for n, old in enumerate(order):
+        for k in range(bounds[old], bounds[old + 1]):
+            place = s.starts[n] + k - bounds[old]
+            s.sequence[place], s.places[cells[k]] = cells[k], place
+
+
+@kernel
 def _regroup(
     row_sets: Flat,
     column_sets: Flat,
     cell_sets: Flat,
     arrays: _Pass,
-    order: Longs,
+    done: int,
+    group: int,
     bounds: Longs,
     grouped: Ints,
-) -> tuple[int, int]:
-    """Rewrite ``bounds`` and ``grouped``. Return the number of groups, and the work done."""
+) -> tuple[int, int, int]:
+    """Go on writing the new groups. Return the numbers of old and new ones done, and the work."""
     rows, columns, cells = pointers(row_sets), pointers(column_sets), pointers(cell_sets)
     s, out = pointers(arrays), pointer(grouped)
-    for n, old in enumerate(order):
-        for k in range(bounds[old], bounds[old + 1]):
-            place = s.starts[n] + k - bounds[old]
-            s.sequence[place], s.places[out[k]] = out[k], place
-    for g in range(len(arrays.left)):
-        s.left[g], s.tried[g], s.joined[g] = cells.offsets[g + 1] - cells.offsets[g], -1, -1
-    for m in range(len(arrays.chosen)):
-        s.chosen[m] = -1
-    group = end = work = 0
-    for n in range(len(order)):
+    end, work = bounds[group], 0
+    for n in range(done, len(arrays.starts) - 1):
+        if work > _PAUSE:
+            return n, group, work
         offered = 0
         for place in range(s.starts[n], s.starts[n + 1]):
             s.offered[offered] = place
@@ -151,6 +162,7 @@ def _regroup(
         height = width = 0
         rarest = s.attributes[s.sequence[s.offered[0]]]
         for own in True, False:  # what is left of the old group, then later cells that may fit
+            work += offered
             for k in range(offered):
                 cell = s.sequence[s.offered[k]]
                 g, m = s.objects[cell], s.attributes[cell]
@@ -184,7 +196,7 @@ def _regroup(
             s.holders[rows.members[i]] = 0
         group += 1
         bounds[group] = end
-    return group, work + end
+    return len(arrays.starts) - 1, group, work
 
 
 @inline

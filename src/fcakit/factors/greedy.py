@@ -43,8 +43,9 @@ class Greedy:
         bounds = np.bincount(rows.members, open_crosses[rows.owners])
         seeds = [(-int(bound), seed) for seed, bound in enumerate(bounds.tolist()) if bound]
         heapify(seeds)
+        little = min(4 * len(rows.members) + 10**4, 10**6)
         for number in count(1):
-            best, tried, limit = (0, self._chosen), [], self.work + effort // number + 10**6
+            best, tried, limit = (0, self._chosen), [], self.work + effort // number + little
             while seeds and -seeds[0][0] > best[0] and (self.work < limit or not best[0]):
                 seed = heappop(seeds)[1]
                 gain, intent = self.grow(seed)
