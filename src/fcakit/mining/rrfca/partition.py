@@ -1,0 +1,92 @@
+"""Cutting the lectic order into ranges: at the leads, or evenly and at the leads that fit."""
+
+import logging
+from bisect import bisect_left
+from functools import cached_property
+from itertools import islice, pairwise
+from math import inf
+
+import numpy as np
+
+from fcakit.core.lectic import BEGINNING, END, Position, key
+from fcakit.mining.estimate import Estimator
+from fcakit.mining.rrfca.priming import Priming, prime
+from fcakit.mining.search import Search
+
+_SLACK = 0.05  # a lead this many even shares from an ideal cut takes its place
+_MOST_RANGES = 10_000
+_PILOT = 8
+_TINY, _TINY_STEPS = 50_000, 16  # so few concepts are all visited, unless that takes longer
+# Probes for each range. Variance grows with the depth of the tree, for which intents' size stands.
+_FEWEST_PROBES, _PROBES_A_LEVEL, _MOST_PROBES = 64, 18, 160
+_MOST_EFFORT = 200_000  # for each range, the total size of the sets that probes may meet
+# A sample that is worth fewer concepts a range is drawn again, larger. Small lattices afford more.
+_WORTH, _SMALL, _WORTH_IF_SMALL = 35, 500_000, 200
+
+
+class Partition:
+    """The leads of a search, and the concepts at which its ranges begin."""
+
+    def __init__(self, search: Search, priming: Priming, jobs: int = 1) -> None:
+        self.search, self._priming, self._jobs = search, priming, jobs
+        self.blocks = prime(search, priming)
+        self.leads: list[Position] = [
+            tuple(block.added[first:last].tolist())
+            for block in self.blocks
+            for first, last in pairwise(block.offsets)
+        ]
+
+    @cached_property
+    def starts(self) -> list[Position]:
+        """The first is the closure of the empty set, before which there is nothing."""
+        search = self.search
+        first = search.order.position(np.flatnonzero(search.frequencies == len(search.rows)))
+        cuts = self._even_cuts() if self._priming.rebalance else self.leads
+        return list(dict.fromkeys([first, *cuts]))
+
+    def estimates(self) -> list[int]:
+        """Roughly the number of concepts in each range."""
+        ends = pairwise([BEGINNING, *self.starts[1:], END])
+        counts = [round(self._estimator.count(*span)) if self._estimator else 0 for span in ends]
+        counts[-1] += self.search.empty_extent() is not None
+        return [counts[0], *(max(1, count) for count in counts[1:])]
+
+    def report(self) -> None:
+        if (log := logging.getLogger("fcakit")).isEnabledFor(logging.INFO):
+            sizes = self.estimates()
+            log.info(
+                "Leads: %d. Ranges: %d, the largest with about %.1f%% of the concepts.",
+                *(len(self.leads), len(sizes), 100 * max(sizes) / max(1, sum(sizes))),
+            )
+
+    def _even_cuts(self) -> list[Position]:
+        """Leaving out a lead merges two ranges, and a cut that is no lead divides one."""
+        if not (estimator := self._estimator):
+            return []
+        cuts = []
+        for early, ideal, late in estimator.quantiles(self._parts(len(estimator.sizes)), _SLACK):
+            lead = self.leads[bisect_left(self.leads, key(early), key=key) :][:1]
+            cuts += lead if lead and key(lead[0]) <= key(late) else [ideal]
+        return sorted(cuts, key=key)
+
+    def _parts(self, most: float) -> int:
+        return int(min(self._priming.rank + 1, _MOST_RANGES, most))
+
+    @cached_property
+    def _estimator(self) -> Estimator | None:
+        if len(self.search.rows) < self.search.min_weight:
+            return None
+        estimator = Estimator(self.search, self._priming.seed)
+        list(estimator.probe(_PILOT))
+        sizes, parts = np.append(estimator.sizes, 1), self._parts(inf)
+        if estimator.count() < _TINY:
+            list(islice(estimator.probe(inf), _TINY_STEPS))
+        wanted = np.clip(_PROBES_A_LEVEL * sizes.mean(), _FEWEST_PROBES, _MOST_PROBES)
+        most = _MOST_EFFORT * _PILOT / sizes.sum()
+        for probes in min(wanted, most), *(n * wanted for n in (6, 50) if n * wanted < 10 * most):
+            if estimator.probes < inf:
+                list(estimator.probe(probes * parts, self._jobs))
+            enough = _WORTH_IF_SMALL if estimator.count() < _SMALL else _WORTH
+            if estimator.worth >= enough * parts:
+                break
+        return estimator

@@ -1,0 +1,147 @@
+"""From a context to its lead concepts: factorise, threshold, close and sort."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from math import inf
+from numbers import Integral, Real
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.blocks import Block, in_lectic_order
+from fcakit.core.derivation import frequencies
+from fcakit.core.errors import InputError
+from fcakit.core.sets import Indices, Sets
+from fcakit.mining.search import Search
+
+_CROSSES, _ROWS_A_FACTOR = 12_000, 10  # the default sample has at least this many of each
+_DENSE = 0.125  # a table that is fuller than this is faster as an array
+_EPSILON = 1e-9  # the paper's small constant. As an L1 term it leaves the input sparse.
+
+
+@dataclass(frozen=True)
+class Priming:
+    """The parameters of RRFCA, which `fcakit.leads` describes."""
+
+    rank: int = 15
+    threshold: float = 0.5
+    normalize: bool = True
+    loss: Literal["frobenius", "kullback-leibler"] = "frobenius"
+    l1: float = 0.0
+    l2: float = 0.0
+    iterations: int = 20
+    sample: int | None = None
+    objects: Iterable[object] | str | None = None
+    side: Literal["auto", "intents", "extents"] = "auto"
+    seed: int = 0
+    rebalance: bool = True
+
+    def __post_init__(self) -> None:
+        for name, least in ("rank", 1), ("iterations", 1), ("sample", 1), ("seed", 0):
+            value = getattr(self, name)
+            whole = isinstance(value, Integral) and not isinstance(value, bool)
+            if not (whole and value >= least) and (name, value) != ("sample", None):
+                raise InputError(f"{name} is a whole number from {least} up, not {value!r}")
+        limits = {"threshold": 1 if self.normalize else inf, "l1": inf, "l2": inf}
+        for name, limit in limits.items():
+            if not isinstance(value := getattr(self, name), Real) or not 0 <= float(value) < limit:
+                under = " and under 1" * (limit == 1)
+                raise InputError(f"{name} is a number from 0 up{under}, not {value!r}")
+        if self.loss not in ("frobenius", "kullback-leibler"):
+            raise InputError(f"loss must be 'frobenius' or 'kullback-leibler', not {self.loss!r}")
+        if self.side not in ("auto", "intents", "extents"):
+            raise InputError(f"side must be 'auto', 'intents' or 'extents', not {self.side!r}")
+
+
+class Factor(NamedTuple):
+    """One of NMF's two matrices: ``weights[r, k]`` is that of ``elements[k]`` in factor r."""
+
+    elements: Indices
+    weights: NDArray[np.float32]
+
+
+def prime(search: Search, priming: Priming) -> list[Block]:
+    """The distinct leads that have crosses and the minimum support, in the search's order."""
+    context, least = search.context, max(1, search.min_support)
+    tall = context.shape[0] >= context.shape[1]
+    by_intents = priming.side == "intents" or (priming.side == "auto" and tall)
+    elements, weights = factorize(search, priming)[by_intents]
+    scale = weights.max(axis=1, initial=0, keepdims=True) if priming.normalize else 1
+    lengths = np.count_nonzero(weights > priming.threshold * scale, axis=1)
+    strongest = elements[np.argsort(-weights, axis=1, kind="stable")]
+
+    def heads(factors: Indices, lengths: Indices) -> Sets:
+        sets = (strongest[r, :n].tolist() for r, n in zip(factors, lengths, strict=True))
+        return Sets.from_lists(sets, context.shape[by_intents])
+
+    # A factor that closes to nothing would be lost, so bisect for how much of it can stay.
+    derive = context.extents if by_intents else context.intents
+    good, bad, trial = np.zeros_like(lengths), lengths + 1, lengths
+    while len(doubtful := np.flatnonzero(bad - good > 1)):
+        enough = derive.sizes(heads(doubtful, trial[doubtful])) >= (least if by_intents else 1)
+        good[doubtful[enough]] = trial[doubtful[enough]]
+        bad[doubtful[~enough]] = trial[doubtful[~enough]]
+        trial = (good + bad) // 2
+    derived = derive(heads(np.flatnonzero(good), good[good > 0]))
+    closed = (context.intents if by_intents else context.extents)(derived)
+    extents, intents = (derived, closed) if by_intents else (closed, derived)
+    mined, other = (extents, intents) if search.transposed else (intents, extents)
+    frequent = np.flatnonzero(extents.sizes >= least)
+    ranks = mined.take(frequent).restrict(search.order.sequence)
+    return in_lectic_order(ranks, other.sizes[frequent])[0]
+
+
+def factorize(search: Search, priming: Priming) -> tuple[Factor, Factor]:
+    """The factors of the objects and of the attributes, by Lee and Seung's updates from U(0, 1)."""
+    context, random = search.context, np.random.default_rng(priming.seed)
+    objects: Indices = np.arange(context.shape[0])
+    if priming.objects is not None:
+        objects = context.object_labels.locate(priming.objects)
+    rows_for_crosses = _CROSSES * context.shape[0] // max(1, context.crosses)
+    sample = priming.sample or max(_ROWS_A_FACTOR * priming.rank, rows_for_crosses)
+    if sample < len(objects):
+        objects = np.sort(random.choice(objects, sample, replace=False))
+    rows = context.rows.take(objects)
+    counts = frequencies(rows)
+    if not search.transposed:
+        counts *= search.frequencies >= search.min_support
+    attributes = np.flatnonzero(counts)
+    shape = len(objects), len(attributes)
+    rank = min(priming.rank, *shape)
+    left = random.random((shape[0], rank), np.float32) + np.float32(_EPSILON)
+    right = random.random((rank, shape[1]), np.float32) + np.float32(_EPSILON)
+    if rank:
+        from scipy.sparse import csr_array
+        from sklearn.decomposition import non_negative_factorization
+
+        rows = rows.restrict(attributes)
+        cells = np.ones(len(rows.members), np.float32), rows.members, rows.offsets
+        table = csr_array(cells, shape, copy=True)
+        dense = len(rows.members) > _DENSE * shape[0] * shape[1]
+        penalty = priming.l1 + _EPSILON + priming.l2
+        # The products are small, and BLAS threads that wait for a busy core cost 100 times more.
+        with _libraries().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+            left, right, _ = non_negative_factorization(
+                table.toarray() if dense else table,
+                left,
+                right,
+                rank,
+                init="custom",
+                solver="mu",
+                beta_loss=priming.loss,
+                tol=0,
+                max_iter=priming.iterations,
+                alpha_W=penalty / shape[1],  # scikit-learn multiplies these by the sizes
+                alpha_H=penalty / shape[0],
+                l1_ratio=(priming.l1 + _EPSILON) / penalty,
+            )
+    return Factor(objects, left.T), Factor(attributes, right)
+
+
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
