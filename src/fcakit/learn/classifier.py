@@ -1,0 +1,293 @@
+"""The scikit-learn classifier."""
+
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.pipeline import Pipeline
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from fcakit.core.context import Context
+from fcakit.core.derivation import transpose
+from fcakit.core.errors import InputError
+from fcakit.core.sets import Sets
+from fcakit.learn.boosting import Ensemble, boost
+from fcakit.learn.explanation import Decision, Explanation, WeightedHypothesis
+from fcakit.learn.inputs import Scaler, checked, context_of, fit_scaler
+from fcakit.learn.scalers import TableScaler, loading
+from fcakit.scaling.text_cuts import Cuts
+
+
+class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Classifies objects by the hypotheses that they match, and says which those are.
+
+    :param rule: ``"weighted"`` sums the weights of boosted hypotheses. ``"strict"`` is the rule of
+        Bykova and Mongush, which refuses unless hypotheses of exactly one class match.
+    :param threshold: `decide` refuses when the leading class's probability is under this.
+    :param max_hypotheses: keep no more than this many, for a model that is quick to read.
+    :param random_state: the seed.
+    """
+
+    def __init__(
+        self,
+        rule: str = "weighted",
+        *,
+        threshold: float = 0.0,
+        max_hypotheses: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.rule = rule
+        self.threshold = threshold
+        self.max_hypotheses = max_hypotheses
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from a scaler's output, a context, a cross table, or any table, which is scaled."""
+        self._check_parameters()
+        X = checked(self, X, reset=True)
+        classes, labels = _classes_of(y)
+        scaler = fit_scaler(X)
+        context = context_of(X, scaler)
+        if len(labels) != context.shape[0]:
+            raise InputError(f"there are {context.shape[0]:,} objects, but {len(labels):,} labels")
+        ensemble = None
+        if self.rule == "weighted":
+            seed = int(check_random_state(self.random_state).randint(2**31))
+            ensemble = boost(context.rows, labels, seed)
+        return self._adopt(classes, labels, context, scaler, ensemble)
+
+    def _check_parameters(self) -> None:
+        if self.rule not in ("weighted", "strict"):
+            raise InputError(f"rule is 'weighted' or 'strict', not {self.rule!r}")
+        if not isinstance(self.threshold, Real) or not 0 <= self.threshold <= 1:
+            raise InputError(f"threshold is a probability from 0 to 1, not {self.threshold!r}")
+        most = self.max_hypotheses
+        if most is not None and (not isinstance(most, Integral) or most < 1):
+            raise InputError(f"max_hypotheses is a whole number from 1, or None, not {most!r}")
+
+    def _adopt(
+        self,
+        classes: NDArray[Any],
+        labels: NDArray[np.int64],
+        context: Context,
+        scaler: Scaler,
+        ensemble: Ensemble | None,
+    ) -> Self:
+        self.classes_, self.labels_, self.context_ = classes, labels, context
+        self._scaler, self._ensemble = scaler, ensemble
+        if ensemble is not None:
+            matched = ensemble.scores(context, len(classes)).sum(axis=1)
+            labels = labels[matched <= np.quantile(matched, 0.1)]
+        counts = np.bincount(labels, minlength=len(classes)) + 1
+        self._fallback = counts / counts.sum()
+        return self
+
+    @property
+    def hypotheses_(self) -> list[WeightedHypothesis]:
+        """The model, heaviest first. The strict rule stores none: it seeks them for each object."""
+        check_is_fitted(self)
+        return [] if self._ensemble is None else self._named(self._ensemble)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The likeliest class of each object. Only `decide` refuses."""
+        leading = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[leading]  # type: ignore[no-any-return]
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """The probability of each of `classes_`."""
+        return self._probabilities(self._scores(self._context(X)))
+
+    def decide(self, X: Any) -> list[Decision]:
+        """For each object its class or a refusal, the outcome, and the confidence."""
+        return self._decisions(self._scores(self._context(X)))
+
+    def explain(self, X: Any) -> list[Explanation]:
+        """For each object its decision, with every hypothesis that took part in it."""
+        context = self._context(X)
+        if self._ensemble is None:
+            ensemble, extents = self._witnesses(context)
+            scores = self._tally(ensemble, extents)
+        else:
+            ensemble, scores = self._ensemble, self._scores(context)
+            extents = context.extents(ensemble.generators)
+        hypotheses, classes = self._named(ensemble), self.classes_.tolist()
+        explanations = []
+        for name, decision, shares, matching in zip(
+            context.objects,
+            self._decisions(scores),
+            self._probabilities(scores),
+            transpose(extents),
+            strict=True,
+        ):
+            own = ensemble.classes[matching] == shares.argmax()
+            sides = (tuple(hypotheses[k] for k in matching[side].tolist()) for side in (own, ~own))
+            probabilities = dict(zip(classes, shares.tolist(), strict=True))
+            leading = classes[shares.argmax()]
+            explanations.append(Explanation(name, decision, leading, probabilities, *sides))
+        return explanations
+
+    def _context(self, X: Any) -> Context:
+        check_is_fitted(self)
+        X = checked(self, X, reset=False)
+        return context_of(X, self._scaler, self.context_.attribute_labels)
+
+    def _scores(self, context: Context) -> NDArray[np.float64]:
+        if self._ensemble is None:
+            return self._tally(*self._witnesses(context))
+        return self._ensemble.scores(context, len(self.classes_))
+
+    def _witnesses(self, context: Context) -> tuple[Ensemble, Sets]:
+        """A strict hypothesis for each object and class that has one, and whose each is."""
+        from fcakit.core.sets import joined
+        from fcakit.learn.lazy import witnesses
+
+        rows, parts, objects = self.context_.rows, [], []
+        for k in range(len(self.classes_)):
+            own, others = np.flatnonzero(self.labels_ == k), np.flatnonzero(self.labels_ != k)
+            found, hypotheses = witnesses(rows.take(own), rows.take(others), context.rows)
+            objects.append(np.flatnonzero(found))
+            parts.append(hypotheses.take(objects[-1]))
+        classes = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+        extents = Sets(np.arange(len(classes) + 1), np.concatenate(objects), context.shape[0])
+        return Ensemble(joined(parts, rows.width), classes, np.ones(len(classes))), extents
+
+    def _tally(self, witnesses: Ensemble, extents: Sets) -> NDArray[np.float64]:
+        scores = np.zeros((extents.width, len(self.classes_)))
+        scores[extents.members, witnesses.classes] = 1
+        return scores
+
+    def _probabilities(self, scores: NDArray[np.float64]) -> NDArray[np.float64]:
+        shares = scores * self._fallback if self._ensemble is None else softmax(scores, axis=1)
+        shares[~scores.any(axis=1)] = self._fallback
+        return shares / shares.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+    def _decisions(self, scores: NDArray[np.float64]) -> list[Decision]:
+        self._check_parameters()
+        shares, classes = self._probabilities(scores), self.classes_.tolist()
+        leading, confidence = shares.argmax(axis=1), shares.max(axis=1)
+        matched = np.count_nonzero(scores, axis=1)
+        if self._ensemble is None:
+            refused = matched != 1
+            cases = [matched == 0, refused, (leading == 0) & (len(classes) == 2)]
+            outcomes = np.select(cases, ["undetermined", "contradictory", "negative"], "positive")
+        else:
+            refused = confidence < self.threshold
+            outcomes = np.select([refused, matched == 0], ["uncertain", "default"], "decided")
+        labels = (None if no else classes[k] for no, k in zip(refused, leading, strict=True))
+        return list(map(Decision, labels, outcomes.tolist(), confidence.tolist()))
+
+    def _named(self, ensemble: Ensemble) -> list[WeightedHypothesis]:
+        classes = self.classes_.tolist()
+        own = [self.labels_ == k for k in range(len(classes))]
+        return [
+            WeightedHypothesis(classes[k], float(weight), members, self.context_, own[k])
+            for members, k, weight in zip(*ensemble, strict=True)
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fitted classifier in JSON's types. It includes the precedents."""
+        check_is_fitted(self)
+        seed, ensemble, scaler = self.random_state, self._ensemble, self._scaler
+        return {
+            "parameters": {
+                "rule": "strict" if ensemble is None else "weighted",
+                "threshold": float(self.threshold),
+                "max_hypotheses": self.max_hypotheses and int(self.max_hypotheses),
+                "random_state": int(seed) if isinstance(seed, Integral) else None,
+            },
+            "classes": self.classes_.tolist(),
+            "labels": self.labels_.tolist(),
+            "objects": list(self.context_.objects),
+            "attributes": list(self.context_.attributes),
+            "rows": [row.tolist() for row in self.context_.rows],
+            "columns": getattr(self, "n_features_in_", None),
+            "table": scaler.to_dict() if isinstance(scaler, TableScaler) else None,
+            "cuts": scaler.to_dict() if isinstance(scaler, Cuts) else None,
+            "hypotheses": [
+                {"generator": members.tolist(), "class": int(k), "weight": float(weight)}
+                for members, k, weight in zip(*ensemble or (), strict=True)
+            ],
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Any) -> Self:
+        """The classifier that `to_dict` described."""
+        with loading("classifier"):
+            model = cls(**saved["parameters"])
+            model._check_parameters()
+            classes, width = np.array(saved["classes"]), len(saved["attributes"])
+            context = Context(_sets(saved["rows"], width), saved["objects"], saved["attributes"])
+            labels = _positions(saved["labels"], len(classes)).reshape(context.shape[0])
+            ensemble = scaler = None
+            if model.rule == "weighted":
+                found = saved["hypotheses"]
+                ensemble = Ensemble(
+                    _sets([entry["generator"] for entry in found], width),
+                    _positions([entry["class"] for entry in found], len(classes)),
+                    np.asarray_chkfinite([float(entry["weight"]) for entry in found]),
+                )
+            if saved["columns"] is not None:
+                model.n_features_in_ = int(saved["columns"])
+            if saved["table"] is not None:
+                scaler = TableScaler.from_dict(saved["table"])
+            elif saved["cuts"] is not None:
+                scaler = Cuts.from_dict(saved["cuts"], model.n_features_in_)
+            return model._adopt(classes.reshape(len(classes)), labels, context, scaler, ensemble)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+
+def decide(model: Any, X: Any) -> list[Decision]:
+    """The decisions of a classifier, or of a pipeline that ends in one, on raw texts or rows."""
+    classifier, X = _last_step(model, X)
+    return classifier.decide(X)
+
+
+def explain(model: Any, X: Any) -> list[Explanation]:
+    """The explanations of a classifier, or of a pipeline that ends in one, on raw texts or rows."""
+    classifier, X = _last_step(model, X)
+    return classifier.explain(X)
+
+
+def _last_step(model: Any, X: Any) -> tuple[HypothesisClassifier, Any]:
+    model = getattr(model, "best_estimator_", model)
+    while isinstance(model, Pipeline):
+        model, X = model[-1], model[:-1].transform(X) if len(model) > 1 else X
+    if not isinstance(model, HypothesisClassifier):
+        raise InputError(f"only a HypothesisClassifier has hypotheses, not {type(model).__name__}")
+    return model, X
+
+
+def _classes_of(y: Any) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    if y is None:
+        raise InputError("the classifier requires y to be passed, but the target y is None")
+    y = column_or_1d(y, warn=True)
+    check_classification_targets(y)
+    classes, labels = np.unique(y, return_inverse=True)
+    if len(classes) < 2:
+        raise InputError(
+            f"the precedents have only one class, {classes.tolist()}; give two or more"
+        )
+    return classes, labels
+
+
+def _positions(values: Any, limit: int) -> NDArray[np.int64]:
+    """Saved positions, checked, because compiled code takes them on trust."""
+    positions = np.array(values, np.int64)
+    if positions.ndim != 1 or np.any((positions < 0) | (positions >= limit)):
+        raise ValueError("a position is out of range")
+    return positions
+
+
+def _sets(lists: Any, width: int) -> Sets:
+    owners = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+    members = _positions([member for members in lists for member in members], width)
+    return Sets.from_pairs(owners, members, len(lists), width)

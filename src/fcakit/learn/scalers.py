@@ -1,0 +1,191 @@
+"""Scaling as scikit-learn transformers, whose output carries its names to the classifier."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from fcakit.core.context import Context
+from fcakit.core.errors import InputError
+from fcakit.core.frames import open_frame
+from fcakit.core.labels import Labels
+from fcakit.scaling.fitted import Scales, Scaling
+from fcakit.scaling.table import Table, table_of
+from fcakit.scaling.texts import TextOptions, TextScaling
+from fcakit.scaling.thresholds import Interordinal
+
+_OCTILES = 8
+
+
+class Scaled(csr_array):  # type: ignore[misc]
+    """A sparse cross table that any estimator takes. A slice or a copy has no names."""
+
+    labels: tuple[Labels, Labels] | None = None
+
+    @classmethod
+    def of(cls, context: Context) -> "Scaled":
+        rows = context.rows
+        # Trees take only 32-bit indices.
+        offsets = rows.offsets.astype(np.int32 if context.crosses < 2**31 else np.int64)
+        matrix = cls((np.ones(context.crosses, bool), rows.members.copy(), offsets), context.shape)
+        matrix.labels = context.object_labels, context.attribute_labels
+        return matrix
+
+
+@contextmanager
+def loading(what: str) -> Iterator[None]:
+    """Whatever is wrong with saved data becomes one clear error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, OverflowError, AttributeError) as error:
+        raise InputError(f"the {what} is damaged ({error!r})") from None
+
+
+class _Scaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    scaling_: Any
+
+    def context(self, X: Any) -> Context:
+        """The context of new objects, with the attributes that were learned."""
+        raise NotImplementedError
+
+    def transform(self, X: Any) -> Scaled:
+        """The context as a sparse Boolean matrix."""
+        return Scaled.of(self.context(X))
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The attributes."""
+        check_is_fitted(self)
+        return np.array(self.scaling_.attributes, object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = []
+        tags.input_tags.string = tags.input_tags.allow_nan = True
+        return tags
+
+
+class TextScaler(_Scaler):
+    """Turns texts into a context: a list of strings, a mapping from names to them, or a series.
+
+    :param stem: a language, such as ``"russian"``, whose Snowball stemmer unites a word's forms.
+    :param ngrams: the number of words in the longest phrase.
+    :param characters: the length of character n-grams, or 0 for none.
+    :param frequent: this many of the commonest terms also get thresholds on their frequency.
+    :param markers: your own words and phrases, always kept. ``*`` stands for any letters.
+    :param words: if false, only markers and character n-grams are attributes.
+    :param min_texts: a term must occur in this many texts. By default 2, or 1 under 30 texts.
+    """
+
+    scaling_: TextScaling
+
+    def __init__(
+        self,
+        *,
+        stem: str | None = None,
+        ngrams: int = 1,
+        characters: int = 0,
+        frequent: int = 300,
+        markers: Sequence[str] = (),
+        words: bool = True,
+        min_texts: int | None = None,
+    ) -> None:
+        self.stem = stem
+        self.ngrams = ngrams
+        self.characters = characters
+        self.frequent = frequent
+        self.markers = markers
+        self.words = words
+        self.min_texts = min_texts
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the terms and the thresholds."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Scaled:
+        """Fit and transform, reading the texts once."""
+        self.scaling_, context = TextScaling.fit(X, TextOptions(**self.get_params()))
+        return Scaled.of(context)
+
+    def context(self, X: Any) -> Context:
+        check_is_fitted(self)
+        return self.scaling_.apply(X)
+
+    def spans(self, text: str, attribute: str) -> list[tuple[int, int]]:
+        """The start and end of each place where the term of an attribute stands in a text."""
+        check_is_fitted(self)
+        return self.scaling_.spans(text, attribute)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fitted scaler in JSON's types."""
+        check_is_fitted(self)
+        return self.scaling_.to_dict()
+
+    @classmethod
+    def from_dict(cls, saved: Any) -> Self:
+        with loading("text scaler"):
+            scaling = TextScaling.from_dict(saved)
+        scaler = cls(**asdict(scaling.options))
+        scaler.scaling_ = scaling
+        return scaler
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+class TableScaler(_Scaler):
+    """Turns a table into a context. Yes and no each get an attribute, and numbers get octiles.
+
+    :param scales: a scale for any column, as in `fcakit.scale`.
+    """
+
+    scaling_: Scaling
+
+    def __init__(self, scales: Scales | None = None) -> None:
+        self.scales = scales
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Choose and fit the scales."""
+        table = self._table(X, reset=True)
+        numbers = Interordinal(parts=_OCTILES)
+        self.scaling_ = Scaling.fit(table, self.scales, booleans="dichotomic", numbers=numbers)
+        return self
+
+    def context(self, X: Any) -> Context:
+        check_is_fitted(self)
+        return self.scaling_.apply(self._table(X, reset=False))
+
+    def _table(self, X: Any, reset: bool) -> Table:
+        """Columns with names are found by them. Others get scikit-learn's checks."""
+        records = isinstance(X, list) and X and isinstance(X[0], dict)
+        if records or isinstance(X, Table | dict) or open_frame(X):
+            table = table_of(X)
+            if reset:
+                self.n_features_in_ = sum(map(bool, table.names))
+            return table
+        cells = np.array(X, object) if isinstance(X, list) else X
+        array = check_array(cells, dtype=None, ensure_all_finite=False, estimator=self)
+        validate_data(self, array, reset=reset, skip_check_array=True)
+        return table_of(array)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fitted scaler in JSON's types."""
+        check_is_fitted(self)
+        return {"scaling": self.scaling_.to_dict()}
+
+    @classmethod
+    def from_dict(cls, saved: Any) -> Self:
+        scaler = cls()
+        with loading("table scaler"):
+            scaler.scaling_ = Scaling.from_dict(saved["scaling"])
+        return scaler

@@ -1,0 +1,192 @@
+"""Conceptual scaling of texts: which terms occur in each, and how often the common ones do."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import snowballstemmer
+from scipy.sparse import csr_array, hstack
+
+from fcakit.core.context import Context
+from fcakit.core.errors import InputError
+from fcakit.core.labels import Labels
+from fcakit.core.sets import Sets
+from fcakit.scaling.text_cuts import Cuts
+from fcakit.scaling.text_terms import (
+    Counts,
+    marker_counts,
+    part_counts,
+    phrase_counts,
+    word_counts,
+)
+from fcakit.scaling.text_tokens import TOKEN, Tokens, named_texts, pattern_of
+
+_FEW = 30  # with fewer texts, a term that only one of them has is kept
+_PARTS = 4
+_LONGEST = 10  # of phrases, and of parts of words
+
+
+def scale_texts(texts: Any, names: Iterable[object] | None = None, **options: Any) -> Context:
+    """The context of texts and the words in them.
+
+    :param texts: a list of strings, a mapping from names to strings, or a series.
+    :param options: those of `TextScaler`, but here ``frequent`` is 0 unless given.
+    """
+    context = TextScaling.fit(texts, TextOptions(**{"frequent": 0, **options}))[1]
+    return context if names is None else Context(context.rows, names, context.attributes)
+
+
+@dataclass(frozen=True)
+class TextOptions:
+    """The parameters of `TextScaler`, checked."""
+
+    stem: str | None = None
+    ngrams: int = 1
+    characters: int = 0
+    frequent: int = 300
+    markers: Sequence[str] = ()
+    words: bool = True
+    min_texts: int | None = None
+
+    def __post_init__(self) -> None:
+        limits = {"ngrams": (1, _LONGEST), "characters": (0, _LONGEST), "frequent": (0, 10_000)}
+        if self.min_texts is not None:
+            limits["min_texts"] = 1, 10**9
+        for name, (low, high) in limits.items():
+            value = getattr(self, name)
+            if not isinstance(value, Integral) or not low <= int(value) <= high:
+                raise InputError(f"{name} is a whole number from {low} to {high:,}, not {value!r}")
+            object.__setattr__(self, name, int(value))
+        if self.stem is not None and str(self.stem).lower() not in snowballstemmer.algorithms():
+            known = ", ".join(sorted(snowballstemmer.algorithms()))
+            raise InputError(f"there is no stemmer for {self.stem!r}; the languages are {known}")
+        markers = [self.markers] if isinstance(self.markers, str) else self.markers
+        markers = [] if markers is None else [str(m) for m in markers if pattern_of(str(m))]
+        object.__setattr__(self, "markers", markers)
+        if not (self.words or self.characters or markers):
+            raise InputError("without words, a text needs markers or characters for attributes")
+
+
+class TextScaling:
+    """The terms and thresholds of some texts, which give new texts the same attributes."""
+
+    def __init__(self, options: TextOptions, terms: list[str], cuts: Cuts) -> None:
+        self.options, self.terms, self.cuts = options, terms, cuts
+
+    @classmethod
+    def fit(cls, texts: Any, options: TextOptions) -> tuple["TextScaling", Context]:
+        """The scaling of these texts, and their context."""
+        texts, names = named_texts(texts)
+        if not texts:
+            raise InputError("there are no texts")
+        tokens = Tokens.of(texts)
+        commonest = np.argsort(-np.bincount(tokens.codes), kind="stable").tolist()
+        spell = _speller(options.stem, (tokens.words[k] for k in commonest))
+        tokens = tokens.respelled(spell) if options.stem else tokens
+        markers = [_respelled(pattern_of(marker), spell) for marker in options.markers]
+        least = options.min_texts or (1 if len(texts) < _FEW else 2)
+        terms, counts = _counts(tokens, options, markers, least)
+        spread = np.bincount(counts.indices, minlength=len(terms))
+        spread[: len(markers)] += least * 4 * len(texts)  # a marker is always kept
+        kept = {terms[k]: k for k in np.flatnonzero(spread >= least)[::-1].tolist()}
+        if not kept:
+            raise InputError(
+                f"no word occurs in {least} of the texts; lower min_texts"
+                if len(tokens.codes)
+                else "the texts hold no words"
+            )
+        terms = sorted(kept)
+        columns = np.array([kept[term] for term in terms])
+        counts, marked = counts[:, columns], columns < len(markers)
+        common = np.argsort(-counts.sum(axis=0), kind="stable")[: options.frequent]
+        graded = np.union1d(common, np.flatnonzero(marked & bool(options.frequent)))
+        shares = _shares(counts, tokens)
+        scaling = cls(options, terms, Cuts.fit(shares, np.arange(len(terms)), graded, _PARTS))
+        return scaling, Context(scaling.cuts.apply(shares), names, scaling.attributes)
+
+    @cached_property
+    def attributes(self) -> tuple[str, ...]:
+        """``upon`` and ``upon=0``, and shares of all tokens such as ``upon>0.2%``."""
+        plain = {">0": "", "≤0": "=0"}
+        pairs = zip(self.cuts.columns.tolist(), self.cuts.conditions(), strict=True)
+        return tuple(
+            self.terms[k] + plain.get(condition, condition + "%") for k, condition in pairs
+        )
+
+    def apply(self, texts: Any) -> Context:
+        """The context of any texts. One without a known term has no attribute, not even absences."""
+        texts, names = named_texts(texts)
+        tokens = self._tokens(texts)
+        spell = self._speller()
+        markers = [_respelled(pattern_of(marker), spell) for marker in self.options.markers]
+        terms, counts = _counts(tokens, self.options, markers, 1)
+        found = dict(zip(reversed(terms), range(len(terms) - 1, -1, -1), strict=True))
+        counts.resize(len(texts), len(terms) + 1)  # an empty column for the terms not found
+        counts = counts[:, [found.get(term, len(terms)) for term in self.terms]]
+        rows: Sets = self.cuts.apply(_shares(counts, tokens))
+        return Context(rows, names, self.attributes)
+
+    def spans(self, text: str, attribute: str) -> list[tuple[int, int]]:
+        """From where to where the term of an attribute stands in a text."""
+        term = self.terms[self.cuts.columns[self._labels.locate(attribute)[0]]]
+        if self.__dict__.get("_last", (None,))[0] != text:  # a report asks often about one text
+            self._last = text, self._tokens([text]), [m.span() for m in TOKEN.finditer(text)]
+        _, tokens, spans = self._last
+        return [(spans[k][0], spans[k + term.count(" ")][1]) for k in tokens.find(term).tolist()]
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return Labels("attribute", len(self.attributes), self.attributes)
+
+    def _speller(self) -> Callable[[str], str]:
+        return _speller(self.options.stem, (w for term in self.terms for w in term.split(" ")))
+
+    def _tokens(self, texts: list[str]) -> Tokens:
+        tokens = Tokens.of(texts)
+        return tokens.respelled(self._speller()) if self.options.stem else tokens
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"options": asdict(self.options), "terms": self.terms, "cuts": self.cuts.to_dict()}
+
+    @classmethod
+    def from_dict(cls, saved: Any) -> "TextScaling":
+        terms = list(map(str, saved["terms"]))
+        return cls(
+            TextOptions(**saved["options"]), terms, Cuts.from_dict(saved["cuts"], len(terms))
+        )
+
+
+def _counts(tokens: Tokens, options: TextOptions, markers: list[str], least: int) -> Counts:
+    """All the terms that the options ask for, the markers first."""
+    words = word_counts(tokens)
+    parts = [marker_counts(tokens, markers)] if markers else []
+    if options.words:
+        parts += [words, *phrase_counts(tokens, options.ngrams, least)]
+    if options.characters:
+        parts.append(part_counts(words, options.characters))
+    terms = [term for part in parts for term in part.terms]
+    return Counts(terms, hstack([part.matrix for part in parts], "csr"))
+
+
+def _shares(counts: Any, tokens: Tokens) -> Any:
+    """Counts in per cent of each text's tokens."""
+    lengths = np.repeat(np.diff(tokens.offsets), np.diff(counts.indptr))
+    return csr_array((100.0 * counts.data / lengths, counts.indices, counts.indptr), counts.shape)
+
+
+def _respelled(term: str, spell: Callable[[str], str]) -> str:
+    return " ".join(word if "*" in word else spell(word) for word in term.split(" "))
+
+
+def _speller(language: str | None, words: Iterable[str]) -> Callable[[str], str]:
+    """Maps a word to the first of `words` that has its stem, since a stem itself is no word."""
+    if not language:
+        return str
+    stem = cache(snowballstemmer.stemmer(language.lower()).stemWord)
+    forms: dict[str, str] = {}
+    for word in words:
+        forms.setdefault(stem(word), word)
+    return lambda word: forms.get(stem(word), word)
