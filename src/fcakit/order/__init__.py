@@ -1,0 +1,1 @@
+"""The order of concepts: covers, navigation, measures, updates and preprocessing."""

@@ -1,0 +1,86 @@
+"""Walking a lattice that is never built."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from fcakit.core.concepts import Concept, Concepts
+from fcakit.core.context import Context
+from fcakit.core.derivation import Derivation, transpose
+from fcakit.core.errors import InputError
+from fcakit.core.sets import Indices, Sets
+from fcakit.core.sorting import lectic_sort
+from fcakit.mining.run import require_context
+
+
+class LazyLattice:
+    """The concept lattice of a context, of any size. Each answer is computed from the context."""
+
+    def __init__(self, context: Context) -> None:
+        require_context(context)
+        self.context = context
+
+    @property
+    def top(self) -> Concept:
+        """The concept of all objects."""
+        return self.find([])
+
+    @property
+    def bottom(self) -> Concept:
+        """The concept of all attributes."""
+        return self.find(self.context.attributes)
+
+    def find(self, attributes: Iterable[object] | str) -> Concept:
+        """The concept that these attributes generate."""
+        context = self.context
+        members = context.attribute_labels.locate(attributes).tolist()
+        return self._of_extents(context.extents(Sets.from_lists([members], context.shape[1])))[0]
+
+    def object_concept(self, name: object) -> Concept:
+        """The smallest concept that has this object."""
+        return self.find(self.context.intent([name]))
+
+    def attribute_concept(self, name: object) -> Concept:
+        """The largest concept that has this attribute."""
+        return self.find([name])
+
+    def meet(self, *concepts: Concept) -> Concept:
+        """The largest common subconcept."""
+        return self.find(name for concept in concepts for name in self._own(concept).intent)
+
+    def join(self, *concepts: Concept) -> Concept:
+        """The smallest common superconcept."""
+        intents = [set(self._own(concept).intent) for concept in concepts]
+        return self.find(set.intersection(*intents)) if intents else self.bottom
+
+    def upper_neighbours(self, concept: Concept) -> Concepts:
+        """The concepts directly above."""
+        intent = self.context.attribute_labels.locate(self._own(concept).intent)
+        return Concepts.from_intents(self.context, _largest_parts(self.context.columns, intent))
+
+    def lower_neighbours(self, concept: Concept) -> Concepts:
+        """The concepts directly below."""
+        extent = self.context.object_labels.locate(self._own(concept).extent)
+        return self._of_extents(_largest_parts(self.context.rows, extent))
+
+    def __repr__(self) -> str:
+        return "<LazyLattice of {:,} objects × {:,} attributes>".format(*self.context.shape)
+
+    def _of_extents(self, extents: Sets) -> Concepts:
+        return Concepts.from_intents(self.context, self.context.intents(extents), extents.sizes)
+
+    def _own(self, concept: Concept) -> Concept:
+        if not isinstance(concept, Concept):
+            raise InputError(f"expected a Concept, not {concept!r}; find() gives one")
+        if set(self.context.closure(concept.intent)) != set(concept.intent):
+            raise InputError(f"{concept!r} is no concept of this context")
+        return concept
+
+
+def _largest_parts(lines: Sets, chosen: Indices) -> Sets:
+    """The maximal sets of chosen lines, short of them all, that have a member in common."""
+    parts = transpose(lines.take(chosen))
+    parts = parts.take(np.flatnonzero(parts.sizes < len(chosen)))
+    parts = parts.take(lectic_sort(parts)[0])
+    parts = parts.take(np.flatnonzero(Derivation(transpose(parts)).sizes(parts) == 1))
+    return Sets(parts.offsets, chosen[parts.members], len(lines))

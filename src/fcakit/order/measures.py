@@ -1,0 +1,145 @@
+"""Numbers that say which concepts are worth reading. All come from the context, so they are the
+same for a concept of a whole lattice, of an iceberg, or on its own."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Any, Literal, cast, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.concepts import Concepts
+from fcakit.core.context import Context
+from fcakit.core.derivation import frequencies
+from fcakit.core.errors import InputError
+from fcakit.core.parallel import thread_count
+from fcakit.core.sets import Sets, batches_of
+from fcakit.order.descent import Descent
+from fcakit.order.index import random_codes
+from fcakit.order.poset import Poset
+from fcakit.order.stability import log_stabilities
+from fcakit.order.steps import counted, stepwise
+
+Measure = Literal["stability", "log-stability", "delta-stability", "separation", "lift", "support"]
+Values = NDArray[Any]
+Steps = Callable[[Concepts], Iterator[Values]]
+
+
+def measure(
+    concepts: Concepts | Poset,
+    by: Measure = "stability",
+    jobs: int | None = None,
+    *,
+    progress: bool | None = None,
+) -> Values:
+    """An array with a measure's value for each of some concepts, or each of a lattice.
+
+    :param by: ``"stability"``, ``"log-stability"``, ``"delta-stability"``, ``"separation"``,
+        ``"lift"`` or ``"support"``.
+    """
+    by, concepts = known(by), _concepts(concepts)
+    return values_of(collect(Scorer(concepts.context).steps(by), concepts, jobs, progress), by)
+
+
+def stability_bounds(
+    concepts: Concepts | Poset, jobs: int | None = None, *, progress: bool | None = None
+) -> tuple[Values, Values]:
+    """A lower and an upper bound on each stability, from the supports of the lower neighbours.
+
+    They take a time that is polynomial for each concept, which stability itself may not.
+    """
+    concepts = _concepts(concepts)
+    bounds = collect(Scorer(concepts.context).bounds, concepts, jobs, progress).reshape(-1, 2)
+    return bounds[:, 0], bounds[:, 1]
+
+
+def known(by: str) -> Measure:
+    name = str(by).lower().replace("_", "-")
+    if name not in get_args(Measure):
+        raise InputError(f"the measure must be one of {', '.join(get_args(Measure))}, not {by!r}")
+    return cast(Measure, name)
+
+
+def values_of(scores: Values, by: Measure) -> Values:
+    if by in ("support", "delta-stability"):
+        return scores.astype(np.int64)
+    with np.errstate(over="ignore"):
+        values: Values = np.exp2(scores) if by == "lift" else scores
+    return 1 - np.exp2(-values) if by == "stability" else values
+
+
+def collect(steps: Steps, concepts: Concepts, jobs: int | None, progress: bool | None) -> Values:
+    cuts = list(batches_of(concepts.supports + 4 * concepts.intent_sizes + 64, 1 << 21))
+    jobs = min(thread_count(jobs), max(1, len(cuts)))
+    with closing(stepwise(steps, (concepts[cut] for cut in cuts), jobs)) as results:
+        parts = list(counted(map(np.concatenate, results), len(concepts), "Measuring", progress))
+    return np.concatenate(parts) if parts else np.empty(0)
+
+
+class Scorer:
+    """Measures batches of one context's concepts, in short steps. Threads may share it.
+
+    Stability and lift are scored by logarithms, which tell apart what floats round to 1 or ∞.
+    """
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._frequencies = context, frequencies(context.rows)
+        self._descent = Descent(context.rows, random_codes(context.shape[1]), 0)
+
+    def steps(self, by: Measure) -> Steps:
+        ways: dict[Measure, Steps] = {
+            "support": lambda batch: iter([batch.supports]),
+            "lift": self._lift,
+            "separation": self._separation,
+            "delta-stability": self._delta,
+        }
+        return ways.get(by, lambda batch: log_stabilities(self._context.rows, batch.extent_sets()))
+
+    def bounds(self, batch: Concepts) -> Iterator[Values]:
+        """A subset that keeps the intent meets each neighbour's gap. These events are positively
+        correlated, so the chance of all lies between their product and the least of them."""
+        done = 0
+        for below in self._descent.steps(batch.intent_sets(), batch.supports):
+            counts = np.diff(below.offsets)
+            gaps = np.repeat(batch.supports[done : done + len(counts)], counts) - below.supports
+            chances, starts = 1 - np.exp2(-gaps), below.offsets[:-1][counts > 0]
+            bounds = np.ones((len(counts), 2))
+            bounds[counts > 0, 0] = np.multiply.reduceat(chances, starts)
+            bounds[counts > 0, 1] = np.minimum.reduceat(chances, starts)
+            done += len(counts)
+            yield bounds
+
+    def _delta(self, batch: Concepts) -> Iterator[Values]:
+        for span, _, largest in self._summaries(batch.intent_sets(), batch):
+            yield batch.supports[span] - largest
+
+    def _separation(self, batch: Concepts) -> Iterator[Values]:
+        intents = batch.intent_sets()
+        area, in_columns = batch.supports * batch.intent_sizes, _sums(intents, self._frequencies)
+        for span, beside, _ in self._summaries(intents, batch):
+            yield area[span] / np.maximum(1, in_columns[span] + beside)
+
+    def _lift(self, batch: Concepts) -> Iterator[Values]:
+        objects = max(1, self._context.shape[0])
+        shares = np.log2(np.maximum(1, self._frequencies) / objects)
+        with np.errstate(divide="ignore"):
+            scores = np.log2(batch.supports / objects) - _sums(batch.intent_sets(), shares)
+        yield scores
+
+    def _summaries(self, intents: Sets, batch: Concepts) -> Iterator[tuple[slice, Values, Values]]:
+        done = 0
+        for _, crosses, largest in self._descent.steps(intents, batch.supports, summary=True):
+            yield slice(done, done := done + len(crosses)), crosses, largest
+
+
+def _sums(sets: Sets, values: Values) -> Values:
+    return np.bincount(sets.owners, values[sets.members], len(sets))
+
+
+def _concepts(concepts: Concepts | Poset) -> Concepts:
+    if not isinstance(concepts, Concepts | Poset):
+        raise InputError(
+            f"expected Concepts or a Lattice, not {type(concepts).__name__}; "
+            "fcakit.mine gives them, and fcakit.top takes a Context"
+        )
+    return concepts.concepts if isinstance(concepts, Poset) else concepts

@@ -1,0 +1,231 @@
+"""Adding objects to a lattice.
+
+Old intents stay intents. A new one lies within a new row, and so does every intent between the
+two, which is new as well. So climbing from the new rows through new intents finds them all, with
+their upper neighbours. Below them lie only each other, and their closures in the old context.
+"""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.bits import pointer, pointers, popcount
+from fcakit.core.blocks import Block
+from fcakit.core.concepts import Concepts
+from fcakit.core.context import Context
+from fcakit.core.errors import InputError
+from fcakit.core.jit import kernel
+from fcakit.core.lectic import Order
+from fcakit.core.sets import Indices, Sets, joined
+from fcakit.order.ascent import Ascent
+from fcakit.order.index import Index, Words, keys_of
+from fcakit.order.poset import Poset, equal_sets
+
+# Past these, building anew is faster.
+_MOST_OBJECTS = 4096
+_MOST_WORDS = 1 << 25
+_FEW_CONCEPTS, _SHARE = 4096, 16
+
+
+def stacked(context: Context, more: Context | Mapping[object, Iterable[object] | str]) -> Context:
+    """A context with more objects, and with those of their attributes that it lacks."""
+    places = {name: m for m, name in enumerate(context.attributes)}
+
+    def place(name: object) -> int:
+        return places.setdefault(str(name), len(places))
+
+    if isinstance(more, Context):
+        renamed = np.array([place(name) for name in more.attributes], np.int32)
+        members, names = renamed[more.rows.members], more.object_labels.given
+        rows = Sets.from_pairs(more.rows.owners, members, more.shape[0], len(places))
+    elif isinstance(more, Mapping):
+        lists = [
+            [place(m) for m in ([row] if isinstance(row, str) else row)] for row in more.values()
+        ]
+        rows, names = Sets.from_lists(lists, len(places)), tuple(map(str, more))
+    else:
+        raise InputError(
+            "give the new objects as a Context, or as a mapping from each name to its attributes, "
+            f"not as {type(more).__name__}"
+        )
+    objects = None
+    if names is not None or context.object_labels.given is not None:
+        objects = (
+            *context.objects,
+            *(names or range(len(context.rows), len(context.rows) + len(rows))),
+        )
+    return Context(joined([context.rows, rows], len(places)), objects, places)
+
+
+def grown(lattice: Poset, context: Context) -> tuple[Concepts, Sets] | None:
+    """The concepts of a whole lattice's larger context, and their lower neighbours. None if so
+    much changes that building anew is faster."""
+    old, count = lattice.context, len(lattice)
+    rows = context.rows.take(np.arange(old.shape[0], context.shape[0]))
+    attributes = np.unique(rows.members)
+    if len(rows) > _MOST_OBJECTS or len(attributes) * Ascent.words(context.rows) > _MOST_WORDS:
+        return None
+    if context.shape[1] > old.shape[1] and np.any(old.rows.sizes == old.shape[1]):
+        return None  # the old bottom would stay as one more concept
+    concepts = _as_intents(lattice.concepts, context)
+    blocks, order = concepts.blocks, concepts.order
+    index = lattice.table if order is lattice.concepts.order else Index.of(blocks, order)
+    climbed = _climb(Ascent(context.rows, attributes), rows, concepts, index)
+    if climbed is None:
+        return None
+    intents, lower, upper = climbed
+
+    columns = _columns(rows, order)
+    before = Context(Sets(old.rows.offsets, old.rows.members, rows.width))
+    before = old if rows.width == old.shape[1] else before
+    extents = before.extents(intents)
+    closures = index.find(keys_of(before.intents(extents), index.codes))
+    ranks = Sets(intents.offsets, order.ranks[intents.members], intents.width)
+    blocks = [_counted(block, columns) for block in (*blocks, Block.whole(ranks, extents.sizes))]
+
+    # An old closure is covered by the least of its new concepts, and no longer by what they are.
+    new = upper >= count
+    least = np.ones(len(intents), np.bool_)
+    above = upper[new] - count
+    least[above[closures[above] == closures[lower[new]]]] = False
+    gained = (
+        np.concatenate([lower + count, closures[least]]),
+        np.concatenate([upper, np.flatnonzero(least) + count]),
+    )
+    lost = closures[lower[~new]], upper[~new]
+    neighbours = _relinked(lattice.lower_sets, count + len(intents), gained, lost)
+    return Concepts(context, order, blocks, lectic=False), neighbours
+
+
+def _as_intents(concepts: Concepts, context: Context) -> Concepts:
+    """The old concepts as blocks of intents, with the new attributes in the bottom's."""
+    order, blocks, width = concepts.order, list(concepts.blocks), context.shape[1]
+    if order.side == "objects":
+        order = Order("attributes", np.arange(concepts.context.shape[1], dtype=np.int32))
+        parts = (Concepts(concepts.context, concepts.order, [block]) for block in blocks)
+        blocks = [Block.whole(part.intent_sets(), part.supports) for part in parts]
+    if len(more := np.arange(len(order.sequence), width, dtype=np.int32)):
+        order = Order("attributes", np.append(order.sequence, more))
+        for b, block in enumerate(blocks):
+            for i in np.flatnonzero(block.weights == 0).tolist():
+                offsets, sizes = block.offsets.copy(), block.sizes.copy()
+                offsets[i + 1 :] += len(more)
+                sizes[i] = width
+                added = np.insert(block.added, offsets[i], more)
+                blocks[b] = block._replace(offsets=offsets, added=added, sizes=sizes)
+    return Concepts(context, order, blocks, lectic=False)
+
+
+def _climb(
+    ascent: Ascent, rows: Sets, old: Concepts, index: Index
+) -> tuple[Sets, Indices, Indices] | None:
+    """The new intents and their upward edges. An edge starts at a number among the new, and ends
+    at one among the old followed by the new."""
+    fresh: dict[int, int] = {}  # keys and numbers
+    levels, lowers, uppers, seen = [], [], [], []
+    sets, lower = rows, np.empty(0, np.int32)
+    while True:
+        keys, start = keys_of(sets, index.codes), len(fresh)
+        numbers = index.find(keys)
+        missing = np.flatnonzero(numbers < 0)
+        numbers[missing] = [
+            fresh.setdefault(k, len(old) + len(fresh)) for k in keys[missing].tolist()
+        ]
+        if len(fresh) > max(_FEW_CONCEPTS, len(old) // _SHARE):
+            return None
+        distinct, firsts = np.unique(numbers[missing], return_index=True)
+        levels.append(sets.take(missing[firsts[distinct >= len(old) + start]]))
+        lowers.append(lower), uppers.append(numbers), seen.append(sets)
+        if len(fresh) == start:
+            break
+        lower, sets = ascent(levels[-1])
+        lower += start
+    # Keys alone have told the sets apart so far.
+    intents, numbers, sets = (
+        joined(levels, rows.width),
+        np.concatenate(uppers),
+        joined(seen, rows.width),
+    )
+    known, places = np.unique(numbers, return_inverse=True)
+    named = joined([old[known[known < len(old)]].intent_sets(), intents], rows.width)
+    if not equal_sets(named.take(places), sets).all():
+        return None
+    return intents, np.concatenate(lowers), numbers[len(rows) :]
+
+
+def _columns(rows: Sets, order: Order) -> Words:
+    """For each 64 rows and each rank, the word of the rows that have it. The last has them all."""
+    columns = np.zeros(((len(rows) + 63) // 64, rows.width + 1), np.int64)
+    owners = np.append(rows.owners, np.arange(len(rows)))
+    ranks = np.append(order.ranks[rows.members], np.full(len(rows), rows.width))
+    np.bitwise_or.at(columns, (owners >> 6, ranks), 1 << (owners & 63))
+    return columns
+
+
+def _counted(block: Block, columns: Words) -> Block:
+    block = block._replace(weights=block.weights.copy())
+    for words in columns:
+        _count(block, words, np.empty(block.length, np.int64))
+    return block
+
+
+@kernel
+def _count(arrays: Block, columns: Words, scratch: Words) -> None:
+    """Add some rows to the supports."""
+    block, column, extents = pointers(arrays), pointer(columns), pointer(scratch)
+    for i in range(len(scratch)):
+        extents[i] = column[len(columns) - 1]
+        extent = extents[i - block.back[i]]
+        if extent:
+            for k in range(block.offsets[i], block.offsets[i + 1]):
+                extent &= column[block.added[k]]
+            block.weights[i] += popcount(extent)
+        extents[i] = extent
+
+
+def _relinked(
+    old: Sets, count: int, gained: tuple[Indices, Indices], lost: tuple[Indices, Indices]
+) -> Sets:
+    """Lower neighbours, after some (lower, upper) pairs are added and others, if there, removed."""
+    changes = np.concatenate(
+        [
+            2 * (upper.astype(np.int64) * count + lower) + adds
+            for adds, (lower, upper) in enumerate([lost, gained])
+        ]
+    )
+    changes.sort()
+    offsets = np.zeros(count + 1, np.int64)
+    members = np.empty(len(old.members) + len(gained[0]), np.int32)
+    _merge(old.offsets, old.members, changes, offsets, members)
+    return Sets(offsets, members[: offsets[-1]], count)
+
+
+@kernel
+def _merge(
+    old_offsets: Words,
+    old_members: NDArray[np.int32],
+    changes: Words,
+    new_offsets: Words,
+    members: NDArray[np.int32],
+) -> None:
+    source, out = pointer(old_members), pointer(members)
+    starts, offsets = pointer(old_offsets), pointer(new_offsets)
+    count, old_count = len(new_offsets) - 1, len(old_offsets) - 1
+    read = end = closed = 0
+    for c in range(len(changes) + 1):
+        upper, lower = divmod(changes[c] >> 1, count) if c < len(changes) else (count, 0)
+        for i in range(closed, upper):
+            offsets[i + 1] = starts[min(i + 1, old_count)] + end - read
+        closed, last = upper, starts[min(upper + 1, old_count)]
+        stop = max(read, starts[min(upper, old_count)])
+        while stop < last and source[stop] < lower:
+            stop += 1
+        for k in range(stop - read):
+            out[end + k] = source[read + k]
+        end, read = end + stop - read, stop
+        if c < len(changes) and changes[c] & 1:
+            out[end] = lower
+            end += 1
+        elif read < last and source[read] == lower:
+            read += 1

@@ -1,0 +1,151 @@
+import json
+import threading
+import tracemalloc
+from contextlib import closing
+from math import inf, log2
+
+import naive
+import naive_order
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tables import contranominal, defrein, positions, tables
+
+import fcakit
+from fcakit.order import ranking
+from fcakit.order.steps import stepwise
+
+MEASURES = ["stability", "log-stability", "delta-stability", "separation", "lift", "support"]
+
+
+@pytest.mark.parametrize("support", [0, 2])
+def test_the_papers_stabilities(support):
+    lattice = fcakit.Lattice(defrein(), support)
+    values = dict(zip(("".join(c.intent) for c in lattice), fcakit.measure(lattice), strict=True))
+    assert [values[b] for b in ("df", "bcfg", "ae", "d")] == [1 / 4, 1 / 2, 1 / 4, 3 / 16]
+
+
+@given(tables(large=[7]))
+def test_stability_is_the_share_of_subsets(table):
+    concepts = fcakit.mine(fcakit.Context(table))[::3]
+    expected = [naive_order.stability(table, *map(positions, concept)) for concept in concepts]
+    assert fcakit.measure(concepts).tolist() == pytest.approx(expected, abs=1e-15)
+
+
+@given(tables(), st.sampled_from([0, 0, 2, 5]), st.integers(0, 9))
+@settings(max_examples=150)
+def test_measures_of_any_concepts_in_any_sequence(table, support, seed):
+    concepts, everything = fcakit.mine(fcakit.Context(table), support), naive.concepts(table)
+    picks = np.random.default_rng(seed).integers(max(1, len(concepts)), size=min(30, len(concepts)))
+    concepts = concepts[np.sort(picks) if seed % 2 else picks]
+    pairs, exact = [tuple(map(positions, c)) for c in concepts], naive_order.stabilities(everything)
+    risks = [1 - exact[b] for _, b in pairs]
+    expected = {
+        "stability": [exact[b] for _, b in pairs],
+        "log-stability": [log2(r.denominator) - log2(r.numerator) if r else inf for r in risks],
+        "delta-stability": [naive_order.delta_stability(everything, a) for a, _ in pairs],
+        "separation": [naive_order.separation(table, a, b) for a, b in pairs],
+        "lift": [naive_order.lift(table, a, b) for a, b in pairs],
+        "support": [len(a) for a, _ in pairs],
+    }
+    for by, values in expected.items():
+        assert fcakit.measure(concepts, by).tolist() == pytest.approx(
+            list(map(float, values)), 1e-11
+        ), by
+    low, high = fcakit.stability_bounds(concepts)
+    for i, (a, b) in enumerate(pairs):
+        assert low[i] - 1e-14 <= exact[b] <= high[i] + 1e-14
+        gap = expected["delta-stability"][i]
+        assert high[i] == (1 - 2.0**-gap if any(x < a for x, _ in everything) else 1)
+        assert low[i] >= 1 - table.shape[1] * 2.0**-gap - 1e-14
+
+
+def test_stability_beyond_floats_and_beyond_counting():
+    table = np.zeros((6000, 2), bool)
+    table[:3000, 0] = table[3000:, 1] = True
+    top = fcakit.mine(fcakit.Context(table))[:1]
+    assert fcakit.measure(top, "log_stability").tolist() == [2999]
+    pairs = fcakit.mine(fcakit.Context(np.repeat(~np.eye(300, dtype=bool), 8, axis=0)), 2400)
+    assert fcakit.measure(pairs).tolist() == pytest.approx([(1 - 2**-8) ** 300])
+
+
+@given(tables(), st.sampled_from(MEASURES), st.sampled_from([1, 3, 1000]), st.sampled_from([0, 3]))
+@settings(max_examples=150)
+def test_the_top_is_the_head_of_the_ranking(table, by, n, support):
+    concepts = fcakit.mine(fcakit.Context(table), support)
+    concepts = concepts[(concepts.supports > 0) & (concepts.intent_sizes > 0)]
+    finest = "log-stability" if by == "stability" else by
+    best = fcakit.top(concepts.context, n, by, support)
+    assert len(set(best)) == len(best) and set(best) <= set(concepts)
+    ranked = np.sort(fcakit.measure(concepts, finest))[::-1]
+    assert fcakit.measure(best, finest).tolist() == ranked[:n].tolist()
+
+
+@pytest.mark.parametrize("by", ["log-stability", "delta-stability", "separation"])
+def test_the_top_of_many_batches(by, monkeypatch):
+    monkeypatch.setattr(ranking, "_SPARE", 10)
+    context = fcakit.Context(np.random.default_rng(0).random((70, 36)) < 0.5)
+    concepts = fcakit.mine(context)[1:-1]
+    assert len(concepts) > 70_000
+    expected = concepts[np.lexsort((-concepts.supports, -fcakit.measure(concepts, by)))[:50]]
+    for jobs in 1, 3:
+        assert list(fcakit.top(context, 50, by, jobs=jobs)) == list(expected)
+
+
+def test_the_top_keeps_few_concepts():
+    def peak(size):
+        tracemalloc.start()
+        fcakit.top(contranominal(size), 5, "delta-stability", jobs=1)
+        try:
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(3)
+    assert peak(21) < 2 * peak(18)
+
+
+def test_threads_give_up_when_the_consumer_does():
+    began = threading.Event()
+
+    def steps(endless):
+        while endless:
+            began.set()
+            yield
+        began.wait()
+
+    threads = threading.active_count()
+    with closing(stepwise(steps, [False, True], 2)) as results:
+        assert next(results) == []
+    assert threading.active_count() == threads
+
+
+def test_bad_arguments():
+    for call, message in [
+        (lambda: fcakit.measure(defrein()), "fcakit.top takes a Context"),
+        (lambda: fcakit.measure(fcakit.mine(defrein()), "size"), "one of stability"),
+        (lambda: fcakit.top(defrein(), 0), "1 or more"),
+        (lambda: fcakit.top(defrein(), "lift"), "number of concepts"),
+    ]:
+        with pytest.raises(fcakit.InputError, match=message):
+            call()
+
+
+def test_the_command(run, tmp_path):
+    fcakit.write(defrein(), file := tmp_path / "table.cxt")
+    best = fcakit.top(defrein(), 4, "lift", 2)
+    lines = run(
+        "mine", file, *["--top", "4", "--by", "lift", "--min-support", "2", "--format", "jsonl"]
+    ).stdout
+    assert [json.loads(line) for line in lines.splitlines()] == [
+        {"support": concept.support, "lift": value, "intent": list(concept.intent)}
+        for concept, value in zip(best, fcakit.measure(best, "lift"), strict=True)
+    ]
+    printed = run(
+        "mine", file, *["--top", "1", "--min-support", "2", "--format", "csv", "--extents"]
+    ).stdout
+    assert printed == 'support,stability,intent,extent\n2,0.5,"b; c; f; g","3; 10"\n'
+    for wrong in ["--by", "lift"], ["--top", "3", "--count"]:
+        result = run("mine", file, *wrong)
+        assert result.returncode == 2 and "--top" in result.stderr
