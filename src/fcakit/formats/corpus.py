@@ -1,6 +1,5 @@
 """A folder of plain texts, in which each subfolder is a class."""
 
-import logging
 import os
 import unicodedata
 from collections import Counter
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
+from fcakit.formats.api import remark
 from fcakit.formats.detect import container_of
 from fcakit.formats.reading import naming
 from fcakit.formats.source import MAX_BYTES, File, Source, suffix_of
@@ -54,9 +54,17 @@ def read_texts(folder: File, *, encoding: str | None = None) -> Corpus:
     source = Source(folder, encoding=encoding)
     with naming(source):
         corpus = corpus_of(source)
-    for note in source.notes:
-        logging.getLogger("fcakit").info("%s: %s", source.name, note)
+    remark(source)
     return corpus
+
+
+def read_text(path: File, *, encoding: str | None = None) -> str:
+    """The plain text in one file."""
+    source = Source(path, encoding=encoding)
+    with naming(source):
+        text = _text_of(source)
+    remark(source)
+    return text
 
 
 def read(source: Source) -> Context:
@@ -77,7 +85,7 @@ def corpus_of(folder: Source) -> Corpus:
             continue
         source = Source(path, encoding=folder.encoding)
         with naming(Source(name)):
-            corpus.texts.append(text_of(source))
+            corpus.texts.append(_text_of(source))
         corpus.names.append(name)
         corpus.labels.append(parts[0] if len(parts) > 1 else None)
         for note in source.notes:
@@ -97,7 +105,7 @@ def is_text(path: Path) -> bool:
     return suffix_of(path) not in _OTHERS and path.stem.lower() not in _ABOUT
 
 
-def text_of(source: Source) -> str:
+def _text_of(source: Source) -> str:
     if not source.data:
         return ""
     if suffix_of(source.path) in _DOCUMENTS or container_of(source) != "text":
