@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from fcakit.core.errors import FcakitError as FcakitError
     from fcakit.core.errors import InputError as InputError
     from fcakit.core.errors import MissingExtraError as MissingExtraError
+    from fcakit.core.errors import StoreError as StoreError
     from fcakit.core.errors import TooManyConceptsError as TooManyConceptsError
     from fcakit.core.lectic import Order as Order
     from fcakit.factors.api import factorize as factorize
@@ -23,7 +24,13 @@ if TYPE_CHECKING:
     from fcakit.factors.factorization import Factorization as Factorization
     from fcakit.formats.api import read as read
     from fcakit.formats.api import read_table as read_table
+    from fcakit.formats.corpus import Corpus as Corpus
+    from fcakit.formats.corpus import read_texts as read_texts
+    from fcakit.formats.partitions import read_partitions as read_partitions
     from fcakit.formats.writing import write as write
+    from fcakit.learn.strict import Precedents as Precedents
+    from fcakit.learn.strict import StrictRule as StrictRule
+    from fcakit.learn.strict import Verdict as Verdict
     from fcakit.mining.api import count as count
     from fcakit.mining.api import mine as mine
     from fcakit.mining.api import stream as stream
@@ -52,8 +59,20 @@ if TYPE_CHECKING:
     from fcakit.scaling.thresholds import Biordinal as Biordinal
     from fcakit.scaling.thresholds import Interordinal as Interordinal
     from fcakit.scaling.thresholds import Ordinal as Ordinal
+    from fcakit.store.reading import Store as Store
+    from fcakit.store.reading import open_store as open_store
+    from fcakit.store.searching import best_matches as best_matches
+    from fcakit.store.searching import search as search
+    from fcakit.store.writing import write_store as write_store
 
 _HOMES = {
+    "read_partitions": "formats.partitions",
+    "best_matches": "store.searching",
+    "search": "store.searching",
+    "write_store": "store.writing",
+    "open_store": "store.reading",
+    "Store": "store.reading",
+    "StoreError": "core.errors",
     "Concept": "core.concepts",
     "Concepts": "core.concepts",
     "Context": "core.context",
@@ -77,7 +96,12 @@ _HOMES = {
     "Order": "core.lectic",
     "read": "formats.api",
     "read_table": "formats.api",
+    "Corpus": "formats.corpus",
+    "read_texts": "formats.corpus",
     "write": "formats.writing",
+    "Precedents": "learn.strict",
+    "StrictRule": "learn.strict",
+    "Verdict": "learn.strict",
     "count": "mining.api",
     "mine": "mining.api",
     "stream": "mining.api",

@@ -1,5 +1,6 @@
 """``fcakit info``"""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +21,34 @@ _SHOWN = 5
 )
 @takes_file
 def info(reading: dict[str, Any], as_json: bool, save_scaling: Path | None) -> None:
-    """Describe the context in FILE, and how it was read.
+    """Describe the context in FILE and how it was read, or check a store.
 
     \b
     Examples:
       fcakit info animals.csv
       fcakit info hikes.csv --scale length=ordinal:10,20
     """
+    path = Path(reading["path"])
+    if path.suffix.lower() == ".fca" or (path / "_store.json").is_file():
+        from fcakit.store.reading import describe
+
+        _show(describe(path), as_json)
+    else:
+        _show_context(reading, as_json, save_scaling)
+
+
+def _show(facts: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(facts))
+        return
+    for name, value in facts.items():
+        for item in value if isinstance(value, list) else [value]:
+            words = {True: "yes", False: "no", None: "unknown"}
+            text = f"{item:,}" if type(item) is int else words.get(item, item)
+            click.echo(f"{name.replace('_', ' '):<11} {text}")
+
+
+def _show_context(reading: dict[str, Any], as_json: bool, save_scaling: Path | None) -> None:
     from fcakit.core.errors import InputError
     from fcakit.formats.reading import read_source
     from fcakit.formats.source import Source
@@ -40,8 +62,6 @@ def info(reading: dict[str, Any], as_json: bool, save_scaling: Path | None) -> N
         scaling.save(save_scaling)
     objects, attributes = context.shape
     if as_json:
-        import json
-
         sizes = {"objects": objects, "attributes": attributes, "crosses": context.crosses}
         facts = {"format": format, **sizes, "density": context.density, "notes": source.notes}
         if scaling:

@@ -18,6 +18,7 @@ from fcakit.cli.factor import factor
 from fcakit.cli.info import info
 from fcakit.cli.leads import leads
 from fcakit.cli.mine import mine
+from fcakit.cli.search import search
 from fcakit.core.errors import FcakitError
 from fcakit.core.files import discard_drafts
 
@@ -31,7 +32,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[info, convert, mine, leads, boxes, factor],
+    commands=[info, convert, mine, search, leads, boxes, factor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fcakit")

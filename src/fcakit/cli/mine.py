@@ -1,34 +1,29 @@
 """``fcakit mine``"""
 
 import sys
-from contextlib import closing
+from collections.abc import Generator
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from fcakit.cli import options
-from fcakit.cli.source import reads_context
+from fcakit.cli.source import takes_file
 
 if TYPE_CHECKING:
     from fcakit.core.context import Context
     from fcakit.formats.listing import Style
-    from fcakit.mining.run import Method
+    from fcakit.mining.run import Method, Run
     from fcakit.mining.search import OrderChoice
     from fcakit.order.measures import Measure
 
-_STYLES: "dict[str, Style]" = {
-    "": "text",
-    ".txt": "text",
-    ".csv": "csv",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-}
-
 
 @click.command()
+@takes_file
+@click.argument("more", nargs=-1, metavar="[FILE]...")
 @options.min_support
-@click.option("--count", "count_only", is_flag=True, help="Print only the number of concepts.")
+@options.listing
 @click.option(
     "--top",
     type=click.IntRange(min=1),
@@ -43,14 +38,6 @@ _STYLES: "dict[str, Style]" = {
     ),
     help="The measure for --top.  [default: stability]",
 )
-@click.option("--extents", is_flag=True, help="List each concept's objects too.")
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False),
-    help="How to write the concepts.  [default: by the ending of -o, or else text]",
-)
-@options.output
 @click.option(
     "--method",
     type=click.Choice(["auto", "rrfca", "boxes", "nextclosure"], case_sensitive=False),
@@ -58,64 +45,119 @@ _STYLES: "dict[str, Style]" = {
     help="The algorithm. All give the same result, and auto is the fastest.",
 )
 @options.rank
+@click.option(
+    "--prime-from", metavar="FILE", help="For RRFCA: find the leads in this one of the files."
+)
+@click.option(
+    "--sample", type=click.IntRange(min=1), metavar="N", help="For RRFCA: find them in N rows."
+)
 @options.order
 @options.jobs
+@click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Mine on the Dask cluster at this address, or on a new `local` one with --jobs workers.",
+)
 @options.progress
-@reads_context
 def mine(
-    context: "Context",
+    reading: dict[str, Any],
+    more: tuple[str, ...],
     min_support: options.Support,
     count_only: bool,
-    top: int | None,
-    by: "Measure | None",
     extents: bool,
     style: "Style | None",
     output: Path | None,
+    top: int | None,
+    by: "Measure | None",
     method: "Method",
     rank: int | None,
+    prime_from: str | None,
+    sample: int | None,
     order: "OrderChoice",
     jobs: int | None,
+    scheduler: str | None,
     progress: bool | None,
 ) -> None:
     """List the concepts of FILE: on each line a support, then an intent.
+
+    Several files are read as the rows of one context. An output named NAME.fca is a store, which
+    `fcakit search` reads; if that run is interrupted, the same command goes on with it.
 
     \b
     Examples:
       fcakit mine animals.csv --extents
       fcakit mine mushrooms.csv --top 20 --by stability
       fcakit mine baskets.dat --min-support 2% -o concepts.csv
+      fcakit mine january.dat february.dat -o winter.fca
     """
     from fcakit.mining.run import Run
 
+    store = output if output and output.suffix.lower() == ".fca" else None
     if by and not top:
         raise click.UsageError("--by ranks the concepts for --top: add --top 20")
     if top and count_only:
         raise click.UsageError("give --top or --count, not both")
-    style = style or _STYLES.get(output.suffix.lower() if output else "")
-    if style is None and not count_only:
-        raise click.BadParameter(
-            f"cannot tell a format from {output}: end it in .txt, .csv or .jsonl, or give --format",
-            param_hint="-o",
-        )
+    if store and (top or count_only or extents or style):
+        raise click.UsageError("a store holds every concept; choose from it with `fcakit search`")
+    if method != "rrfca" and (rank or prime_from or sample):
+        raise click.UsageError("--rank, --prime-from and --sample go with --method rrfca")
+    style = options.style_of(style, output, count_only or bool(store))
     if progress is None and not (count_only or top) and output is None and sys.stdout.isatty():
         progress = False  # the bar would run through the listing
-    objects, fraction = min_support
-    priming = {"rank": rank} if rank else {}
-    run = Run.plan(context, objects, jobs, method, fraction, order, None, None, progress, **priming)
-    with options.opened(output) as file:
-        if count_only or style is None:
+    context, objects = _read(reading, more, prime_from)
+    settings: dict[str, Any] = {"rank": rank, "sample": sample, "objects": objects}
+    settings = {name: value for name, value in settings.items() if value is not None}
+    settings |= {"min_support": min_support.objects, "min_frequency": min_support.fraction}
+    settings |= {"jobs": jobs, "method": method, "order": order, "progress": progress}
+    with ExitStack() as stack:
+        if scheduler:
+            from fcakit.mining.cluster import connected
+
+            settings["client"] = stack.enter_context(connected(scheduler, jobs))
+        if store:
+            from fcakit.store.writing import write_store
+
+            stored = write_store(context, store, **settings)
+            click.echo(f"{store} holds {len(stored):,} concepts.", err=True)
+            return
+        run = Run.plan(context, **settings)
+        file = stack.enter_context(options.opened(output))
+        if count_only:
             file.write(b"%d\n" % run.count())
-            return
-        from fcakit.formats.listing import Listing
+        else:
+            file.writelines(stack.enter_context(closing(_lines(run, style, extents, top, by))))
 
-        if top:
-            from fcakit.order.ranking import ranked
 
-            best, values = ranked(run, top, by or "stability")
-            listing = Listing(context, style, extents, by or "stability")
-            file.writelines([listing.header, listing.lines(best, values.tolist())])
-            return
-        listing = Listing(context, style, extents)
-        file.write(listing.header)
-        with closing(run.batches(listing.lines, extents)) as batches:
-            file.writelines(batches)
+def _read(
+    reading: dict[str, Any], more: tuple[str, ...], prime_from: str | None
+) -> "tuple[Context, tuple[str, ...] | None]":
+    """The context, and the objects of the file to prime from."""
+    from fcakit.formats.api import read
+
+    if not more and not prime_from:
+        return read(**reading), None
+    from fcakit.formats.partitions import read_partitions
+
+    files = [reading.pop("path"), *more]
+    places = [Path(file).resolve() for file in files]
+    if prime_from and Path(prime_from).resolve() not in places:
+        raise click.BadParameter("it must be one of the files to mine", param_hint="--prime-from")
+    context, objects = read_partitions(files, **reading)
+    return context, objects[places.index(Path(prime_from).resolve())] if prime_from else None
+
+
+def _lines(
+    run: "Run", style: "Style", extents: bool, top: int | None, by: "Measure | None"
+) -> Generator[bytes | memoryview, None, None]:
+    from fcakit.formats.listing import Listing
+
+    if top:
+        from fcakit.order.ranking import ranked
+
+        best, values = ranked(run, top, by or "stability")
+        listing = Listing(run.search.context, style, extents, by or "stability")
+        yield from (listing.header, listing.lines(best, values.tolist()))
+    else:
+        listing = Listing(run.search.context, style, extents)
+        yield listing.header
+        yield from run.batches(listing.lines, extents)

@@ -2,14 +2,27 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import click
 
 from fcakit.core.files import replacing
+
+if TYPE_CHECKING:
+    from fcakit.formats.listing import Style
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+_STYLES: "dict[str, Style]" = {
+    "": "text",
+    ".txt": "text",
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+}
 
 
 class Support(NamedTuple):
@@ -63,10 +76,33 @@ progress = click.option(
 output = click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    type=click.Path(allow_dash=True, path_type=Path),
     callback=lambda _context, _parameter, path: None if path == Path("-") else path,
     help="Write to this file instead of standard output.",
 )
+style = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False),
+    help="How to write the results.  [default: by the ending of -o, or else text]",
+)
+
+
+def listing(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of a command that lists concepts."""
+    count = click.option("--count", "count_only", is_flag=True, help="Print only their number.")
+    extents = click.option("--extents", is_flag=True, help="List each concept's objects too.")
+    return count(extents(style(output(command))))
+
+
+def style_of(style: "Style | None", output: Path | None, count_only: bool = False) -> "Style":
+    style = style or _STYLES.get(output.suffix.lower() if output and not count_only else "")
+    if style is None:
+        raise click.BadParameter(
+            f"cannot tell a format from {output}: end it in .txt, .csv or .jsonl, or give --format",
+            param_hint="-o",
+        )
+    return style
 
 
 @contextmanager
@@ -75,8 +111,11 @@ def opened(path: Path | None) -> Iterator[BinaryIO]:
     if path is None:
         yield sys.stdout.buffer
         return
-    source = Path(click.get_current_context().params.get("file", "-"))
-    if path.is_file() and source.is_file() and path.samefile(source):
-        raise click.BadParameter(f"{path} is the input file, which would be lost", param_hint="-o")
+    given = click.get_current_context().params
+    for source in map(Path, [given.get("file", "-"), *given.get("more", ())]):
+        if path.is_file() and source.is_file() and path.samefile(source):
+            raise click.BadParameter(
+                f"{path} is the input file, and would be lost", param_hint="-o"
+            )
     with replacing(path) as file:
         yield file

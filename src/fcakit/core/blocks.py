@@ -1,12 +1,13 @@
 """A run of concepts in the compact form in which they are mined."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.bits import pointer, pointers
 from fcakit.core.jit import kernel
+from fcakit.core.lectic import Position
 from fcakit.core.marks import drain, mark, new_marks
 from fcakit.core.sets import Indices, Sets, batches_of, offsets_of
 from fcakit.core.sorting import lectic_sort
@@ -48,6 +49,10 @@ class Block(NamedTuple):
         return len(self.back)
 
     @property
+    def first(self) -> Position:
+        return tuple(sorted(self.added[: self.offsets[1]].tolist()))
+
+    @property
     def nbytes(self) -> int:
         return sum(array.nbytes for array in self)
 
@@ -67,6 +72,24 @@ class Block(NamedTuple):
         members = np.empty(offsets[-1], np.int32)
         _decode(self, indices, sequence, new_marks(width), offsets, members)
         return Sets(offsets, members, width)
+
+
+class AnyBlock(Protocol):
+    """What `Concepts` need of a block. One in a store reads these from its file."""
+
+    @property
+    def length(self) -> int: ...
+    @property
+    def first(self) -> Position: ...
+    @property
+    def nbytes(self) -> int: ...
+    @property
+    def sizes(self) -> NDArray[np.int32]: ...
+    @property
+    def weights(self) -> NDArray[np.int32]: ...
+    def decode(
+        self, indices: NDArray[np.int64], sequence: NDArray[np.int32], width: int
+    ) -> Sets: ...
 
 
 def in_lectic_order(ranks: Sets, weights: Indices) -> tuple[list[Block], NDArray[np.int64]]:

@@ -1,19 +1,19 @@
 """Concepts as users see them: one, or many in compact columns."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.blocks import Block, in_lectic_order
+from fcakit.core.blocks import AnyBlock, Block, in_lectic_order
 from fcakit.core.context import Context
 from fcakit.core.frames import Backend, frame_of
 from fcakit.core.labels import Labels
-from fcakit.core.lectic import Order, key
+from fcakit.core.lectic import END, Order, Range, key
 from fcakit.core.sets import Indices, Sets, batches_of, joined, offsets_of
 
 _BATCH = 4096
@@ -83,13 +83,13 @@ class Concepts(Sequence[Concept]):
         self,
         context: Context,
         order: Order,
-        blocks: Sequence[Block],
+        blocks: Sequence[AnyBlock],
         chosen: NDArray[np.int64] | None = None,
         lectic: bool = True,
     ) -> None:
         self.context, self.order, self._lectic = context, order, lectic
-        self._blocks, self._chosen = blocks, chosen
-        self._starts = offsets_of(np.array([block.length for block in blocks], np.int64))
+        self._blocks, self._chosen = [block for block in blocks if block.length], chosen
+        self._starts = offsets_of(np.array([block.length for block in self._blocks], np.int64))
 
     @classmethod
     def from_intents(
@@ -128,8 +128,10 @@ class Concepts(Sequence[Concept]):
             if np.any((chosen < -len(self)) | (chosen >= len(self))):
                 raise IndexError(f"an index lies outside the {len(self):,} concepts")
             chosen %= max(1, len(self))
-        chosen = chosen if self._chosen is None else self._chosen[chosen]
-        return Concepts(self.context, self.order, self._blocks, chosen, self._lectic)
+        part = Concepts(self.context, self.order, [], lectic=self._lectic)
+        part._blocks, part._starts = self._blocks, self._starts  # a store has many thousands
+        part._chosen = chosen if self._chosen is None else self._chosen[chosen]
+        return part
 
     def __iter__(self) -> Iterator[Concept]:
         context = self.context
@@ -139,7 +141,8 @@ class Concepts(Sequence[Concept]):
             yield from map(Concept, [context] * len(batch), intents, batch.supports.tolist())
 
     def __reversed__(self) -> Iterator[Concept]:
-        return iter(self[::-1])
+        for last in range(len(self), 0, -_BATCH):
+            yield from self[max(0, last - _BATCH) : last][::-1]
 
     def __contains__(self, concept: object) -> bool:
         return (
@@ -186,8 +189,10 @@ class Concepts(Sequence[Concept]):
         def key_at(index: int) -> tuple[int, ...]:
             return key(tuple(self._decode(np.array([index]), ranks)[0].tolist()))
 
-        index = bisect_left(range(self._starts[-1]), wanted, key=key_at)
-        if index == self._starts[-1] or key_at(index) != wanted:
+        after = bisect_right(self._blocks, wanted, key=lambda block: key(block.first))
+        first, last = self._starts[[max(0, after - 1), after]].tolist()
+        index = bisect_left(range(last), wanted, first, key=key_at)
+        if index == last or key_at(index) != wanted:
             return None
         if self._chosen is None:
             return index
@@ -199,9 +204,9 @@ class Concepts(Sequence[Concept]):
         Sets are tuples of names in pandas, and lists in ``"polars"`` and ``"pyarrow"``.
         """
         columns = {"support": self.supports.copy()}
-        columns["intent"] = _names(self.context.attribute_labels, self.intent_sets(), backend)
+        columns["intent"] = named(self.context.attribute_labels, self.intent_sets(), backend)
         if extents:
-            columns["extent"] = _names(self.context.object_labels, self.extent_sets(), backend)
+            columns["extent"] = named(self.context.object_labels, self.extent_sets(), backend)
         return frame_of(columns, backend)
 
     def __repr__(self) -> str:
@@ -230,12 +235,27 @@ class Concepts(Sequence[Concept]):
 
     @property
     def blocks(self) -> Sequence[Block]:
-        """The blocks that hold these concepts, in their sequence."""
-        if self._chosen is None:
-            return self._blocks
-        weights = self.intent_sizes if self.order.side == "objects" else self.supports
+        """Blocks in memory that hold these concepts, in their sequence."""
         ranks = np.arange(len(self.order.sequence), dtype=np.int32)
-        return [Block.whole(self._decode(self._chosen, ranks), weights)]
+        if self._chosen is not None:
+            weights = self.intent_sizes if self.order.side == "objects" else self.supports
+            return [Block.whole(self._decode(self._chosen, ranks), weights)]
+        return [
+            b
+            if isinstance(b, Block)
+            else Block.whole(b.decode(np.arange(b.length), ranks, len(ranks)), b.weights)
+            for b in self._blocks
+        ]
+
+    def stretches(self) -> Iterator[tuple[Range, range, AnyBlock | None]]:
+        """Consecutive runs of indices, each with a lectic range that holds it, and its block."""
+        if self._chosen is not None or not self._lectic:
+            for first in range(0, len(self), 16 * _BATCH):
+                yield Range(), range(len(self))[first : first + 16 * _BATCH], None
+            return
+        spans = starmap(Range, pairwise([*(block.first for block in self._blocks), END]))
+        runs = starmap(range, pairwise(self._starts.tolist()))
+        yield from zip(spans, runs, self._blocks, strict=True)
 
     def intent_sets(self) -> Sets:
         mined = self._decode(self._indices(), self.order.sequence)
@@ -250,15 +270,14 @@ class Concepts(Sequence[Concept]):
 
     def _by_block(
         self, indices: NDArray[np.int64]
-    ) -> tuple[list[tuple[Block, NDArray[np.int64]]], NDArray[np.int64] | None]:
+    ) -> tuple[list[tuple[AnyBlock, NDArray[np.int64]]], NDArray[np.int64] | None]:
         """Indices within each block, and the permutation that restores their order, if any."""
         restore = None
         if np.any(indices[1:] < indices[:-1]):
             indices, restore = np.unique(indices, return_inverse=True)
         bounds = np.searchsorted(indices, self._starts)
-        spans = list(pairwise(bounds.tolist()))
         return [
-            (self._blocks[b], indices[slice(*spans[b])] - self._starts[b])
+            (self._blocks[b], indices[bounds[b] : bounds[b + 1]] - self._starts[b])
             for b in np.flatnonzero(np.diff(bounds)).tolist()
         ], restore
 
@@ -287,7 +306,7 @@ def shortened(names: Sequence[str], width: int = _SHOWN_WIDTH) -> str:
     return "{" + ", ".join([*names[:fitting], *more]) + "}"
 
 
-def _names(labels: Labels, sets: Sets, backend: Backend) -> Any:
+def named(labels: Labels, sets: Sets, backend: Backend) -> Any:
     if backend == "pandas":
         return np.fromiter(labels.of_each(sets), object, len(sets))
     import pyarrow as pa

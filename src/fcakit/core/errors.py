@@ -13,5 +13,9 @@ class MissingExtraError(FcakitError, ImportError):
     """An optional library is not installed. The message gives the install command."""
 
 
+class StoreError(FcakitError):
+    """A store is incomplete, damaged, in use or made otherwise. The message says what to do."""
+
+
 class TooManyConceptsError(FcakitError, MemoryError):
     """The concepts would not fit in memory. The message gives the ways forward."""

@@ -42,7 +42,7 @@ class _Syntax(NamedTuple):
     later: Callable[[str], str]
 
 
-_SYNTAX = {
+SYNTAX = {
     "text": _Syntax(("", "  {", "}  {", "}\n"), visible, lambda label: ", " + visible(label)),
     "csv": _Syntax(
         ("", ',"', '","', '"\n'),
@@ -62,10 +62,10 @@ class Listing:
 
     def __init__(self, context: Context, style: Style, extents: bool, measure: str = "") -> None:
         self._style, self._measure = style, measure
-        syntax = _SYNTAX[style]
+        syntax = SYNTAX[style]
         labels = context.attributes + (context.objects if extents else ())
         spellings = (spell(label) for label in labels for spell in (syntax.first, syntax.later))
-        self._text, self._starts = _packed([*syntax.fixed, *spellings])
+        self._text, self._starts = packed([*syntax.fixed, *spellings])
         self._extents = extents
         self._digits = len(str(context.shape[0])) if style == "text" else 1
         fields = ",".join(filter(None, ["support", measure, "intent", "extent" * extents]))
@@ -81,7 +81,7 @@ class Listing:
             self._starts,
             concepts.supports,
             self._digits,
-            *_packed(self._spelled(values)),
+            *packed(self._spelled(values)),
             intents.offsets,
             intents.members,
             extents.offsets,
@@ -101,7 +101,7 @@ class Listing:
         return [text.rjust(width + 2) for text in texts]
 
 
-def _packed(tokens: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+def packed(tokens: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
     encoded = [token.encode("utf-8", "backslashreplace") for token in tokens]
     text = np.frombuffer(b"".join(encoded) + bytes(BYTES), np.uint8)
     return text, offsets_of(np.fromiter(map(len, encoded), np.int64))
@@ -136,24 +136,24 @@ def _write(
         return int(end)
     end = 0
     for i in range(len(supports)):
-        end = _put(out, end, source, start, 0)
+        end = put(out, end, source, start, 0)
         end = _put_number(out, end, supports[i], digits)
         if len(value_starts) > 1:
-            end = _put(out, end, pointer(values), pointer(value_starts), i)
-        end = _put(out, end, source, start, 1)
+            end = put(out, end, pointer(values), pointer(value_starts), i)
+        end = put(out, end, source, start, 1)
         for k in range(intent_offsets[i], intent_offsets[i + 1]):
-            end = _put(out, end, source, start, 4 + 2 * attribute[k] + (k > intent_offsets[i]))
+            end = put(out, end, source, start, 4 + 2 * attribute[k] + (k > intent_offsets[i]))
         if first_object:
-            end = _put(out, end, source, start, 2)
+            end = put(out, end, source, start, 2)
             for k in range(extent_offsets[i], extent_offsets[i + 1]):
                 token = first_object + 2 * member[k] + (k > extent_offsets[i])
-                end = _put(out, end, source, start, token)
-        end = _put(out, end, source, start, 3)
+                end = put(out, end, source, start, token)
+        end = put(out, end, source, start, 3)
     return end
 
 
 @inline
-def _put(
+def put(
     out: NDArray[np.uint8], end: int, text: NDArray[np.uint8], starts: NDArray[np.int64], token: int
 ) -> int:
     start = starts[token]

@@ -22,6 +22,7 @@ def mine(
     stop: Attributes | None = None,
     progress: bool | None = None,
     max_memory: int | None = None,
+    client: Any = None,
     **priming: Any,
 ) -> Concepts:
     """The concepts of a context, top and bottom included, in lectic order.
@@ -37,12 +38,12 @@ def mine(
     :param stop: end before this set of attributes.
     :param progress: whether a long run shows a bar; by default, only on a terminal.
     :param max_memory: the bytes that the result may take; by default, half of what is free.
+    :param client: a Dask ``Client``, to mine on its cluster instead of on threads.
     :param priming: for ``"rrfca"``, the ``rank`` and other parameters of `leads`.
     :raises TooManyConceptsError: before the result outgrows ``max_memory``.
     """
-    run = Run.plan(
-        context, min_support, jobs, method, min_frequency, order, start, stop, progress, **priming
-    )
+    options = min_frequency, order, start, stop, progress, client
+    run = Run.plan(context, min_support, jobs, method, *options, **priming)
     return run.keep(max_memory)
 
 
@@ -57,12 +58,12 @@ def count(
     start: Attributes | None = None,
     stop: Attributes | None = None,
     progress: bool | None = None,
+    client: Any = None,
     **priming: Any,
 ) -> int:
     """The number of concepts that `mine` would give. It visits each one and keeps none."""
-    run = Run.plan(
-        context, min_support, jobs, method, min_frequency, order, start, stop, progress, **priming
-    )
+    options = min_frequency, order, start, stop, progress, client
+    run = Run.plan(context, min_support, jobs, method, *options, **priming)
     return run.count()
 
 
@@ -77,12 +78,12 @@ def stream(
     start: Attributes | None = None,
     stop: Attributes | None = None,
     progress: bool | None = None,
+    client: Any = None,
     **priming: Any,
 ) -> Iterator[Concept]:
     """The concepts that `mine` would give, one at a time, in bounded memory."""
-    run = Run.plan(
-        context, min_support, jobs, method, min_frequency, order, start, stop, progress, **priming
-    )
+    options = min_frequency, order, start, stop, progress, client
+    run = Run.plan(context, min_support, jobs, method, *options, **priming)
     if method == "boxes":
         raise InputError("boxes do not come in lectic order, so stream needs another method")
     return (concept for batch in run.batches(lambda batch: batch) for concept in batch)

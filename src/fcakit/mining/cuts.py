@@ -1,8 +1,20 @@
-"""Cutting the rest of a range, with the progress just made as the measure."""
+"""Cutting ranges: at given places, or with the progress just made as the measure."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from fcakit.core.lectic import Position, Range, precedes
+from fcakit.core.lectic import Position, Range, key, precedes
+
+
+def split(ranges: Iterable[Range], cuts: Sequence[Position]) -> list[Range]:
+    """The ranges that are not empty, cut wherever one of the sorted ``cuts`` lies inside."""
+    pieces = []
+    for start, stop in ranges:
+        first = bisect_right(cuts, key(start), key=key)
+        inner = cuts[first : bisect_left(cuts, key(stop), key=key)]
+        pieces += [Range(*ends) for ends in pairwise([start, *inner, stop]) if precedes(*ends)]
+    return pieces
 
 
 def cut(span: Range, rest: Position, width: int, pieces: int, stretch: int) -> list[Range]:

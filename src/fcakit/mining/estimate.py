@@ -18,6 +18,8 @@ from fcakit.mining.search import Output, Search
 from fcakit.mining.threads import Crew
 
 _LARGEST = 990  # what one concept may stand for, as a power of 2, so that sums stay finite
+_PILOT, _PROBES_A_RANGE = 64, 8
+_SMALLEST_RANGE, _LARGEST_RANGE, _MOST_RANGES = 1 << 16, 1 << 20, 4096
 
 
 class Estimator:
@@ -57,6 +59,12 @@ class Estimator:
         )
         return float(self._counts[first:last].sum())
 
+    @property
+    def worth(self) -> float:
+        """Kish's effective size: how many uniformly drawn concepts would tell as much."""
+        shares = self._counts / self._counts.sum()
+        return float(1 / np.square(shares).sum()) if len(shares) else 0.0
+
     def quantiles(self, parts: int, slack: float) -> list[list[Position]]:
         """For each cut into even parts: the concepts ``slack`` parts before, at and after it."""
         totals = np.cumsum(self._counts)
@@ -78,3 +86,17 @@ class Estimator:
         b = bisect_left(self._starts, index + 1) - 1
         local = np.array([index - self._starts[b]])
         return tuple(self._blocks[b].decode(local, self._ranks, len(self._ranks))[0].tolist())
+
+
+def even_cuts(search: Search, workers: int, jobs: int) -> list[Position]:
+    """Cuts into ranges of about a million concepts, or smaller if workers would go without."""
+    if not search.has_rows:
+        return []
+    estimator = Estimator(search)
+    list(estimator.probe(_PILOT))
+    total = estimator.count()
+    wanted = max(total / _LARGEST_RANGE, min(4 * workers, total / _SMALLEST_RANGE))
+    parts = int(min(wanted, _MOST_RANGES))
+    if parts * _PROBES_A_RANGE > _PILOT:
+        list(estimator.probe(parts * _PROBES_A_RANGE, jobs))
+    return list(dict.fromkeys(cut for _, cut, _ in estimator.quantiles(max(1, parts), 0)))

@@ -46,6 +46,15 @@ class MemoryGuard:
         return self._progress.total(_PROBES) * self._used / max(1, self._concepts)
 
 
+def require_memory(size: float, subject: str, advice: str) -> None:
+    """Refuse to take this many more bytes unless they are free."""
+    if size > _SMALL and size > (free := _free_memory()):
+        raise TooManyConceptsError(
+            f"{subject} would take about {_size(size)} of memory, and {_size(free)} are free. "
+            + advice
+        )
+
+
 def _free_memory() -> int:
     """What the machine, the container and the process's own limit all still allow."""
     import psutil

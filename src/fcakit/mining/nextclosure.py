@@ -33,7 +33,7 @@ class NextClosure:
         np.bitwise_or.at(columns, (ranks, owners >> 6), 1 << (owners & 63))
         return lambda: cls(search, columns, output)
 
-    def run(self, span: Range, budget: int) -> Step:
+    def run(self, span: Range, budget: int) -> Step[Block]:
         search, output = self._search, self._output
         current, stop = np.zeros((2, search.rows.width), np.bool_)
         current[list(span.start)] = True

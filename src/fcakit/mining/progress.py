@@ -23,7 +23,7 @@ class Progress:
 
     def __init__(self, search: Search, span: Range, shown: bool | None) -> None:
         self._search, self._span = search, span
-        self._shown = bool(sys.stderr and sys.stderr.isatty()) if shown is None else shown
+        self.shown = bool(sys.stderr and sys.stderr.isatty()) if shown is None else shown
         self._reached, self._behind = span.start, 0
         self._estimator: Estimator | None = None
         self._probing: Iterator[None] | None = None
@@ -33,7 +33,7 @@ class Progress:
     def update(self, found: int, piece: Piece[Any] | None) -> None:
         if piece:
             self._reached, self._behind = piece.stop, self._behind + piece.found
-        if not self._shown:
+        if not self.shown:
             return
         if not self._began:  # counted from the first step, which may have had to compile
             self._began = perf_counter()

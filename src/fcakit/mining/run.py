@@ -2,12 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
 from math import ceil
 from numbers import Integral, Real
+from threading import Event
 from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
@@ -18,17 +18,23 @@ from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.lectic import BEGINNING, END, Position, Range, precedes
 from fcakit.core.parallel import thread_count
-from fcakit.core.sets import Sets, joined
+from fcakit.core.sets import Sets, joined, offsets_of
+from fcakit.mining.cuts import split
 from fcakit.mining.memory import MemoryGuard
 from fcakit.mining.progress import Progress
 from fcakit.mining.rrfca.priming import Priming
 from fcakit.mining.search import COUNT_ONLY, Miner, OrderChoice, Output, Search
+from fcakit.mining.tasks import RangeTask, miners
 from fcakit.mining.threads import Crew, Piece
 
+C = TypeVar("C")
 T = TypeVar("T")
 
 Method = Literal["auto", "rrfca", "boxes", "nextclosure"]
 Attributes = Iterable[object] | str
+
+# On a cluster, a step is long enough to dwarf its messages, and its result fits in one.
+_REMOTE_SECONDS, _REMOTE_CONCEPTS, _REMOTE_STREAMED = 0.5, 1 << 21, 1 << 17
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class Run:
     progress: Progress
     cuts: Sequence[Position] = ()
     """Where its first ranges meet, in lectic order."""
+    client: Any = None
+    """Of the Dask cluster that mines in place of the threads."""
 
     @classmethod
     def plan(
@@ -53,6 +61,7 @@ class Run:
         start: Attributes | None = None,
         stop: Attributes | None = None,
         progress: bool | None = None,
+        client: Any = None,
         **priming: Any,
     ) -> "Run":
         """Check users' arguments, and choose the order."""
@@ -61,6 +70,8 @@ class Run:
             raise InputError(f"method must be one of {get_args(Method)}, not {method!r}")
         if method == "boxes" and (start, stop) != (None, None):
             raise InputError("boxes are not lectic ranges, so start and stop need another method")
+        if method == "boxes" and client is not None:
+            raise InputError("boxes are not lectic ranges, so a cluster needs another method")
         parameters = Priming(**priming)
         if priming and method != "rrfca":
             raise InputError(f"{next(iter(priming))} goes only with the method 'rrfca'")
@@ -76,29 +87,63 @@ class Run:
             partition = Partition(search, parameters, jobs)
             partition.report()
             cuts = partition.starts[1:]
-        return cls(search, span, method, jobs, Progress(search, span, progress), cuts)
+        return cls(search, span, method, jobs, Progress(search, span, progress), cuts, client)
 
     @property
     def ranges(self) -> list[Range]:
-        start, stop = self.span
-        inner = (cut for cut in self.cuts if precedes(start, cut) and precedes(cut, stop))
-        return [Range(*ends) for ends in pairwise([start, *inner, stop])]
+        return split([self.span], self.cuts)
+
+    def narrowed(self, search: Search, span: Range) -> "Run":
+        """The same run in another order, or over a part of it."""
+        progress = Progress(search, span, self.progress.shown)
+        return replace(self, search=search, span=span, progress=progress)
+
+    def evenly_cut(self) -> "Run":
+        """The run with cuts for long steps to start from, unless it has RRFCA's."""
+        from fcakit.mining.estimate import even_cuts
+
+        if self.method == "rrfca":
+            return self
+        workers = self.jobs
+        if self.client is not None:
+            from fcakit.mining.cluster import worker_threads
+
+            workers = worker_threads(self.client)
+        return replace(self, cuts=even_cuts(self.search, workers, self.jobs))
 
     def pieces(
         self, output: Output, finish: Callable[[Block], T], streaming: bool = False
     ) -> Generator[Piece[T], None, None]:
         """All concepts of the run, piece by piece. Only boxes do not come in lectic order."""
+        if self.client is not None:
+            yield from self._remote_pieces(output, finish, streaming)
+            return
         search, (start, stop) = self.search, self.span
-        if precedes(start, stop) and len(search.rows) >= search.min_weight:
-            miners, ranges, width = self._work(output)
-            crew = Crew(miners, finish, ranges, width, self.jobs, streaming)
-            with closing(crew.pieces()) as pieces, closing(self.progress):
-                for piece in pieces:
-                    self.progress.update(crew.found, None if self.method == "boxes" else piece)
-                    if piece:
-                        yield piece
+        if precedes(start, stop) and search.has_rows:
+            new_miner, ranges, width = self._work(output)
+            yield from self._followed(Crew(new_miner, finish, ranges, width, self.jobs, streaming))
         if stop == END and (block := search.empty_extent()):
             yield Piece(1, finish(block) if output.length else None, END)
+
+    def long_pieces(
+        self, task: RangeTask[C], finish: Callable[[C], T], ranges: list[Range], streaming: bool
+    ) -> Generator[Piece[T], None, None]:
+        """Run a range task over some ranges, on the threads or on the cluster."""
+        stopped, width = Event(), self.search.rows.width
+        if self.client is None:
+            new_miner = task.prepare(stopped)
+            yield from self._followed(
+                Crew(new_miner, finish, ranges, width, self.jobs, streaming, stopped)
+            )
+            return
+        from fcakit.mining.cluster import Remote
+
+        with ExitStack() as stack:
+            remote = stack.enter_context(closing(Remote(self.client, task, stopped)))
+            crew = Crew(lambda: remote, finish, ranges, width, remote.threads(), streaming, stopped)
+            for piece in stack.enter_context(closing(self._followed(crew))):
+                yield piece
+                crew.jobs = max(crew.jobs, remote.threads())
 
     def count(self) -> int:
         return sum(piece.found for piece in self.pieces(COUNT_ONLY, lambda block: block))
@@ -122,7 +167,7 @@ class Run:
                     guard.add(found, size * (4 if sorting else 1) + found * overhead)
         if sorting and blocks:
             width = self.search.rows.width
-            sets = joined([Sets(block.offsets, block.added, width) for block in blocks], width)
+            sets = joined([Sets(offsets_of(b.sizes), b.added, width) for b in blocks], width)
             blocks, _ = in_lectic_order(sets, np.concatenate([block.weights for block in blocks]))
         return Concepts(self.search.context, self.search.order, blocks)
 
@@ -141,21 +186,35 @@ class Run:
         with closing(pieces):
             yield from (piece.content for piece in pieces if piece.content is not None)
 
-    def _work(self, output: Output) -> tuple[Callable[[], Miner], list[Range], int]:
+    def _followed(self, crew: Crew[Any, T]) -> Generator[Piece[T], None, None]:
+        with closing(crew.pieces()) as pieces, closing(self.progress):
+            for piece in pieces:
+                self.progress.update(crew.found, None if self.method == "boxes" else piece)
+                if piece:
+                    yield piece
+
+    def _remote_pieces(
+        self, output: Output, finish: Callable[[Block], T], streaming: bool
+    ) -> Generator[Piece[T], None, None]:
+        most = _REMOTE_STREAMED if streaming else _REMOTE_CONCEPTS if output.length else 1 << 62
+        task: RangeTask[list[Block]] = RangeTask(
+            self.search, self.method, output, list, _REMOTE_SECONDS, most
+        )
+        ranges = self.evenly_cut().ranges
+        pieces = self.long_pieces(task, lambda blocks: list(map(finish, blocks)), ranges, streaming)
+        with closing(pieces):
+            for found, contents, stop in pieces:
+                yield Piece(found, None, stop)
+                yield from (Piece(0, content, stop) for content in contents or ())
+
+    def _work(self, output: Output) -> tuple[Callable[[], Miner[Block]], list[Range], int]:
         """A way to make miners, their first ranges, and the number of ranks in those."""
-        search, width = self.search, self.search.rows.width
         if self.method == "boxes":
             from fcakit.mining.boxing.miner import Decomposition
 
-            boxes = Decomposition(search)
+            boxes = Decomposition(self.search)
             return boxes.miners(output), [boxes.everything], boxes.width
-        if self.method == "nextclosure":
-            from fcakit.mining.nextclosure import NextClosure
-
-            return NextClosure.prepare(search, output), self.ranges, width
-        from fcakit.mining.engine.miner import Engine
-
-        return Engine.prepare(search, output), self.ranges, width
+        return miners(self.search, self.method, output), self.ranges, self.search.rows.width
 
 
 def require_context(context: object) -> None:

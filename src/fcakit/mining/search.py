@@ -1,7 +1,7 @@
 """What to mine, and in which order."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
 from fcakit.core.lectic import Order, Position, Range
 from fcakit.core.sets import Sets
+
+C_co = TypeVar("C_co", covariant=True)
 
 OrderChoice = Literal["auto", "given"] | Order
 
@@ -53,6 +55,11 @@ class Search:
     def transposed(self) -> bool:
         return self.order.side == "objects"
 
+    @property
+    def has_rows(self) -> bool:
+        """Whether a miner can find anything."""
+        return len(self.rows) >= self.min_weight
+
     def empty_extent(self) -> Block | None:
         """The set of all elements, if it is in no row and still asked for. It comes last."""
         rows = self.rows
@@ -75,11 +82,11 @@ def _fastest_order(context: Context, supports: NDArray[np.int64], min_support: i
     return Order("attributes", np.argsort(supports, kind="stable").astype(np.int32))
 
 
-class Step(NamedTuple):
+class Step(NamedTuple, Generic[C_co]):
     """The outcome of one bounded piece of work on a range."""
 
     found: int
-    block: Block | None
+    content: C_co | None
     rest: Position | None
     """Where to go on from, unless the range is finished."""
 
@@ -100,8 +107,8 @@ class Output(NamedTuple):
 COUNT_ONLY = Output(length=0, members=0)
 
 
-class Miner(Protocol):
+class Miner(Protocol[C_co]):
     """One thread's means of mining ranges. It leaves out the search's `empty_extent`."""
 
-    def run(self, span: Range, budget: int) -> Step:
+    def run(self, span: Range, budget: int) -> Step[C_co]:
         """Mine from the start of a range, for about as long as ``budget`` concepts take."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from fcakit.core.blocks import Block
 from fcakit.core.lectic import BEGINNING, Range, branch
 from fcakit.mining.engine.source import source_table
 from fcakit.mining.engine.state import ATTRIBUTE, DEPTH, FOUND, Table, allocate
@@ -45,7 +46,7 @@ class Engine:
             path.frames[1], path.intent[:] = root_path.frames[1], root_path.intent
             path.registers[:] = root_path.registers
 
-    def run(self, span: Range, budget: int) -> Step:
+    def run(self, span: Range, budget: int) -> Step[Block]:
         search, path = self._search, self._state[-1]
         path.start[: len(span.start)], path.stop[: len(span.stop)] = span
         if self._probes:

@@ -60,7 +60,7 @@ def thin(
             total, flattened = total + size, flattened + sqrt(size)
     if in_columns and total < _FEW_CONCEPTS * probes:
         for c in range(first, first + count):
-            shares[c] = 1.0
+            shares[c] = probes
         return int(count)
     trust, mark = 0.55 + 0.45 * alike, ((luck >> 32) & below(32)) / 2**32
     for c in range(first, first + count):  # systematic sampling

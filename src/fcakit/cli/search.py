@@ -1,0 +1,95 @@
+"""``fcakit search``"""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fcakit.cli import options
+from fcakit.core.errors import FcakitError
+
+if TYPE_CHECKING:
+    from fcakit.formats.listing import Style
+
+
+def _attributes(name: str, help: str) -> options.Decorator:
+    return click.option(name, multiple=True, metavar="A,B", help=help)
+
+
+@click.command()
+@click.argument("store", type=click.Path(path_type=Path))
+@click.argument("attributes", nargs=-1)
+@_attributes("--containing", "Concepts that have these attributes.")
+@_attributes("--within", "Concepts that have no attributes but these.")
+@_attributes("--like", "The best matches for an object with these attributes.")
+@click.option(
+    "--top", type=click.IntRange(min=1), metavar="N", help="How many for --like.  [default: 10]"
+)
+@options.min_support
+@options.listing
+def search(
+    store: Path,
+    attributes: tuple[str, ...],
+    containing: tuple[str, ...],
+    within: tuple[str, ...],
+    like: tuple[str, ...],
+    top: int | None,
+    min_support: options.Support,
+    count_only: bool,
+    extents: bool,
+    style: "Style | None",
+    output: Path | None,
+) -> None:
+    """Find the concept of some ATTRIBUTES in STORE, or all that meet the options.
+
+    A store comes from `fcakit mine FILE -o NAME.fca`. Separate attributes by commas, or repeat
+    the option.
+
+    \b
+    Examples:
+      fcakit search animals.fca swims hunts
+      fcakit search animals.fca --containing swims --min-support 3
+      fcakit search animals.fca --like flies,swims --top 3
+    """
+    from fcakit.formats.listing import Listing
+    from fcakit.store.reading import Store
+    from fcakit.store.searching import Query
+
+    if attributes and (containing or within or like or any(min_support)):
+        raise click.UsageError("ATTRIBUTES give one concept; to filter, use --containing instead")
+    if top and not like:
+        raise click.UsageError("--top says how many matches --like gives")
+    style = options.style_of(style, output, count_only)
+    concepts = Store(store)
+    known = set(concepts.context.attributes)
+
+    def names(values: Sequence[str]) -> list[str]:
+        listed = chain.from_iterable([v] if v in known else v.split(",") for v in values)
+        return [name if name in known else name.strip() for name in listed if name.strip()]
+
+    query = Query.of(concepts, names(containing), names(within) if within else None, *min_support)
+    values: list[float] = []
+    if attributes:
+        if (index := concepts.locate(names(attributes))) is None:
+            support = len(concepts.context.extent(names(attributes)))
+            raise FcakitError(
+                f"that concept has the support {support}, and {store} holds only those "
+                f"from {concepts.min_support} up"
+            )
+        parts = iter([concepts[[index]]])
+    elif like:
+        best, likeness = query.best(names(like), top or 10)
+        parts, values = iter([best]), likeness.tolist()
+    else:
+        parts = (concepts[indices] for indices in query.indices())
+    with options.opened(output) as file:
+        if count_only:
+            file.write(b"%d\n" % sum(map(len, parts)))
+            return
+        listing = Listing(concepts.context, style, extents, "similarity" if like else "")
+        file.write(listing.header)
+        for part in parts:
+            batches = [part] if like else part.batches(extents)
+            file.writelines(listing.lines(batch, values) for batch in batches)

@@ -1,0 +1,93 @@
+"""One context from several files that each hold some of its rows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate, chain, pairwise
+from typing import TYPE_CHECKING, NamedTuple, Unpack
+
+import numpy as np
+
+from fcakit.core.context import Context
+from fcakit.core.errors import InputError
+from fcakit.core.sets import Sets, joined
+from fcakit.formats.api import Hints, read_table
+from fcakit.formats.reading import read_source
+from fcakit.formats.source import File, Source
+from fcakit.scaling.column import Column
+from fcakit.scaling.fitted import Scaling
+from fcakit.scaling.table import Table
+
+if TYPE_CHECKING:
+    from fcakit.scaling.fitted import Scales
+
+# These formats list only the attributes that their objects have.
+_OPEN = "dat", "pairs", "baskets", "named-baskets"
+
+
+class Partitions(NamedTuple):
+    """A context, and the objects that came from each file."""
+
+    context: Context
+    objects: list[tuple[str, ...]]
+
+
+def read_partitions(
+    paths: Sequence[File],
+    format: str | None = None,
+    *,
+    scales: "Scales | Scaling | None" = None,
+    **hints: Unpack[Hints],
+) -> Partitions:
+    """The rows of several files with the same attributes, in the order of the files.
+
+    The other arguments are those of `read`. Tables are scaled together, as one.
+    """
+    if isinstance(paths, str) or not paths:
+        raise InputError("read_partitions takes a list of files")
+    readings = []
+    for path in paths:
+        readings.append(read_source(Source(path, **hints), format, scales))
+        if readings[-1].format == "table":
+            tables = [read_table(path, **hints) for path in paths]
+            table = _stacked(paths, tables)
+            scaling = scales if isinstance(scales, Scaling) else Scaling.fit(table, scales)
+            return _divided(scaling.apply(table), map(len, tables))
+    contexts, formats = [r.context for r in readings], {r.format for r in readings}
+    if not formats.issubset(_OPEN):
+        _check_alike(paths, [part.attributes for part in contexts], "attribute")
+    context = _subposed(contexts, numbered=formats == {"dat"})
+    return _divided(context, (part.shape[0] for part in contexts))
+
+
+def _divided(context: Context, sizes: Iterable[int]) -> Partitions:
+    bounds = pairwise(accumulate(sizes, initial=0))
+    return Partitions(context, [context.objects[first:last] for first, last in bounds])
+
+
+def _subposed(contexts: Sequence[Context], numbered: bool) -> Context:
+    names = list(dict.fromkeys(chain.from_iterable(part.attributes for part in contexts)))
+    places = {name: k for k, name in enumerate(sorted(names, key=int) if numbered else names)}
+    parts = []
+    for part in contexts:
+        members = np.array([places[name] for name in part.attributes], np.int32)[part.rows.members]
+        parts.append(Sets.from_pairs(part.rows.owners, members, len(part.rows), len(places)))
+    named = any(part.object_labels.given for part in contexts)
+    objects = chain.from_iterable(part.objects for part in contexts) if named else None
+    return Context(joined(parts, len(places)), objects, places)
+
+
+def _stacked(paths: Sequence[File], tables: Sequence[Table]) -> Table:
+    _check_alike(paths, [table.names for table in tables], "column")
+    columns = [
+        replace(
+            Column.of(c.name, [cell for t in tables for cell in t[c.name]]), notation=c.notation
+        )
+        for c in tables[0].columns
+    ]
+    return Table(columns, sum(map(len, tables)))
+
+
+def _check_alike(paths: Sequence[File], names: Sequence[Sequence[str]], kind: str) -> None:
+    for path, own in zip(paths, names, strict=True):
+        if odd := set(own).symmetric_difference(names[0]):
+            raise InputError(f"only one of {paths[0]} and {path} has the {kind} {min(odd)!r}")

@@ -1,0 +1,1 @@
+"""Results on disk: a folder of Parquet files, one for each lectic range."""

@@ -1,0 +1,197 @@
+"""A range's concepts as one Parquet file, with a row group for each block."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from fcakit.core.blocks import Block
+from fcakit.core.concepts import Concepts
+from fcakit.core.context import Context
+from fcakit.core.derivation import frequencies
+from fcakit.core.errors import StoreError
+from fcakit.core.files import replacing
+from fcakit.core.labels import Labels
+from fcakit.core.lectic import Order, Position
+from fcakit.core.sets import Sets
+from fcakit.mining.tasks import Stretch
+from fcakit.store.layout import Part
+
+_NAMES = pa.list_(pa.field("element", pa.dictionary(pa.int32(), pa.string()), nullable=False))
+_FEW_NAMES = 256  # more are listed in a row group only if it uses them
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Gathers a stretch into a part. Where the folder ``incoming`` is in sight, the file goes
+    there; from elsewhere, its bytes go back to the client."""
+
+    context: Context
+    incoming: Path
+
+    def __call__(self, stretch: Stretch) -> tuple[Part, bytes | None]:
+        order = stretch.search.order
+        sets = ["intent", "extent"] if order.side == "objects" else ["intent"]
+        fields = [("support", pa.int32()), *((name, _NAMES) for name in sets)]
+        schema = pa.schema([pa.field(*field, nullable=False) for field in fields])
+        lengths, firsts, buffer = [], [], pa.BufferOutputStream()
+        with pq.ParquetWriter(
+            buffer,
+            schema,
+            compression="zstd",
+            use_dictionary=[f"{name}.list.element" for name in sets],
+            write_statistics=["support"],
+            write_page_checksum=True,
+            write_batch_size=1 << 16,
+            store_schema=False,  # so that readers see plain lists of strings
+        ) as writer:
+            for block in stretch:
+                concepts = Concepts(self.context, order, [block])
+                columns = [pa.array(concepts.supports.astype(np.int32))]
+                columns.append(_listed(concepts.intent_sets(), self._attributes))
+                if order.side == "objects":
+                    columns.append(_listed(concepts.extent_sets(), self._objects))
+                writer.write_table(pa.Table.from_arrays(columns, schema=schema))
+                lengths.append(block.length)
+                firsts.append(block.first)
+        if not lengths:
+            return Part(*stretch.covered), None
+        data = buffer.getvalue().to_pybytes()
+        checksums = zlib.crc32(data), zlib.crc32(data[-_footer_size(data) :])
+        name = _file_name(firsts[0], len(order.sequence), checksums[0])
+        part = Part(*stretch.covered, name, len(data), *checksums, lengths, firsts)
+        if not self.incoming.is_dir():
+            return part, data
+        with replacing(self.incoming / name) as file:
+            file.write(data)
+        return part, None
+
+    @cached_property
+    def _attributes(self) -> Any:
+        return pa.array(self.context.attributes, pa.string())
+
+    @cached_property
+    def _objects(self) -> Any:
+        return pa.array(self.context.objects, pa.string())
+
+
+def _listed(sets: Sets, names: Any) -> Any:
+    codes = sets.members
+    if len(names) > _FEW_NAMES:
+        used = frequencies(sets) > 0
+        codes, names = (np.cumsum(used, dtype=np.int32) - 1)[codes], names.filter(used)
+    values = pa.DictionaryArray.from_arrays(codes, names, safe=False)
+    return pa.ListArray.from_arrays(sets.offsets.astype(np.int32), values, _NAMES)
+
+
+def _file_name(first: Position, width: int, checksum: int) -> str:
+    """Names sort as their parts do, unless their first sets agree for a hundred digits."""
+    digits = len(f"{width:x}")
+    place = "".join(f"{width - rank:0{digits}x}" for rank in first[:100])[:100]
+    return f"part-{place}-{checksum:08x}.parquet"
+
+
+def _footer_size(end: bytes) -> int:
+    return 8 + int.from_bytes(end[-8:-4], "little")
+
+
+@dataclass(frozen=True, eq=False)
+class PartFile:
+    """A part, opened on first use."""
+
+    folder: Path
+    part: Part
+    context: Context
+    order: Order
+
+    def blocks(self) -> Iterator["StoredBlock"]:
+        groups = enumerate(zip(self.part.lengths, self.part.firsts, strict=True))
+        return (StoredBlock(self, group, *fields) for group, fields in groups)
+
+    @cached_property
+    def metadata(self) -> Any:
+        with self._reading(), (self.folder / self.part.file).open("rb") as file:
+            file.seek(-8, 2)
+            file.seek(-_footer_size(file.read()), 2)
+            if zlib.crc32(footer := file.read()) != self.part.footer_checksum:
+                raise OSError("its footer fails its checksum")
+            return pq.read_metadata(pa.BufferReader(b"PAR1" + footer))
+
+    def read(self, group: int, columns: list[str]) -> list[Any]:
+        lists = [f"{name}.list.element" for name in columns if name != "support"]
+        options = {"metadata": self.metadata, "page_checksum_verification": True}
+        with (
+            self._reading(),
+            pq.ParquetFile(self.folder / self.part.file, read_dictionary=lists, **options) as file,
+        ):
+            table = file.read_row_group(group, columns, use_threads=False)
+            if len(table) != self.part.lengths[group]:
+                raise OSError("a row group has the wrong length")
+            return [table[name].combine_chunks() for name in columns]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, pa.ArrowException) as error:
+            cause = str(error).strip().splitlines()[0]
+            raise damaged(f"{self.folder / self.part.file} cannot be read ({cause})") from None
+
+
+def damaged(fault: str) -> StoreError:
+    return StoreError(f"{fault}; the command that made the store mines it again")
+
+
+@dataclass(frozen=True, eq=False)
+class StoredBlock:
+    """A row group that stands in for a `Block`, and is read only when it has to be."""
+
+    file: PartFile
+    group: int
+    length: int
+    first: Position
+
+    @property
+    def sizes(self) -> NDArray[np.int32]:
+        return self._supports() if self.file.order.side == "objects" else _loaded(self).sizes
+
+    @property
+    def weights(self) -> NDArray[np.int32]:
+        if self.file.order.side == "attributes":
+            return self._supports()
+        offsets: NDArray[np.int32] = self.file.read(self.group, ["intent"])[0].offsets.to_numpy()
+        return np.diff(offsets)
+
+    @property
+    def nbytes(self) -> int:
+        return self.file.part.size // len(self.file.part.lengths)
+
+    @property
+    def max_support(self) -> int:
+        return int(self.file.metadata.row_group(self.group).column(0).statistics.max)
+
+    def decode(self, indices: NDArray[np.int64], sequence: NDArray[np.int32], width: int) -> Sets:
+        return _loaded(self).decode(indices, sequence, width)
+
+    @lru_cache(4)  # noqa: B019
+    def _supports(self) -> NDArray[np.int32]:
+        return np.asarray(self.file.read(self.group, ["support"])[0])
+
+
+@lru_cache(4)
+def _loaded(block: StoredBlock) -> Block:
+    """The closed sets of a row group, without their weights."""
+    context, order = block.file.context, block.file.order
+    labels: Labels = context.object_labels if order.side == "objects" else context.attribute_labels
+    [lists] = block.file.read(block.group, ["extent" if order.side == "objects" else "intent"])
+    ranks = order.ranks[labels.locate(lists.values.dictionary.to_pylist())]
+    sets = Sets(lists.offsets.to_numpy(), ranks[lists.values.indices.to_numpy()], labels.size)
+    return Block.whole(sets, np.zeros(block.length, np.int32))

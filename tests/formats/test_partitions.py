@@ -1,0 +1,35 @@
+import pytest
+
+import fcakit
+
+
+def written(folder, *texts):
+    paths = [folder / f"{k}.csv" for k in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text)
+    return paths
+
+
+def test_columns_may_come_in_another_order(tmp_path):
+    paths = written(tmp_path, ",a,b,c\nx,X,,\ny,,X,X\n", ";c;b;a\nz;;X;X\nx;X;;\n")
+    context, objects = fcakit.read_partitions(paths)
+    assert objects == [("x", "y"), ("z", "x (2)")]
+    assert [context.intent([g]) for g in context.objects] == [
+        ("a",),
+        ("b", "c"),
+        ("a", "b"),
+        ("c",),
+    ]
+
+
+def test_tables_are_scaled_as_one(tmp_path):
+    rows = [f"n{k},{k * k},{['red', 'blue', 'green'][k % 2 + k // 25]}\n" for k in range(40)]
+    header = "name,size,colour\n"
+    *paths, whole = written(tmp_path, *(header + "".join(r) for r in (rows[:20], rows[20:], rows)))
+    assert fcakit.read_partitions(paths).context == fcakit.read(whole)
+
+
+def test_different_attributes_are_refused(tmp_path):
+    paths = written(tmp_path, ",a,b,c\nx,X,,\ny,,X,X\n", ",a,b,d\nz,X,,\nw,,X,X\n")
+    with pytest.raises(fcakit.InputError, match=r"only one of .* has the attribute 'c'"):
+        fcakit.read_partitions(paths)
