@@ -94,6 +94,10 @@ def corpus_of(folder: Source) -> Corpus:
             raise InputError(f"the texts hold more than {MAX_BYTES >> 30} GiB, which is the limit")
     if not corpus.texts:
         raise InputError("the folder holds no plain text" + f", only {some(others)}" * bool(others))
+    for label in dict.fromkeys(name.partition("/")[0] for name in others if "/" in name):
+        if label not in corpus.labels:  # a whole class must not vanish
+            lost = (name for name in others if name.startswith(f"{label}/"))
+            raise InputError(f"{label} holds no plain text, only {some(lost)}")
     if others:
         folder.notes.append(f"left out what is no plain text, or is about them: {some(others)}")
     folder.notes += [f"{some(names)}: {note}" for note, names in notes.items()]
@@ -126,10 +130,10 @@ def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
         name = path.name.lower()
         if name.startswith((".", "~$")) or name.endswith("~") or name in _SYSTEM:
             continue
-        if not path.is_dir():
+        if path.is_dir():
+            yield from _files(path, seen) if path.resolve() not in seen else ()
+        elif path.is_file() or not path.exists():  # a broken link is reported, and a pipe is not read
             yield path
-        elif path.resolve() not in seen:
-            yield from _files(path, seen)
 
 
 def _spelled(name: str) -> str:
