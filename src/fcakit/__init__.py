@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from fcakit.mining.boxing.box import Boxes as Boxes
     from fcakit.mining.boxing.box import boxes as boxes
     from fcakit.mining.rrfca.api import Leads as Leads
+    from fcakit.mining.rrfca.api import PrimedConcepts as PrimedConcepts
     from fcakit.mining.rrfca.api import leads as leads
     from fcakit.order.lattice import Lattice as Lattice
     from fcakit.order.lazy import LazyLattice as LazyLattice
@@ -107,6 +108,7 @@ _HOMES = {
     "stream": "mining.api",
     "Leads": "mining.rrfca.api",
     "leads": "mining.rrfca.api",
+    "PrimedConcepts": "mining.rrfca.api",
     "Lattice": "order.lattice",
     "LazyLattice": "order.lazy",
     "measure": "order.measures",

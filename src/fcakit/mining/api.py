@@ -6,6 +6,7 @@ from typing import Any
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
+from fcakit.mining.rrfca.api import primed
 from fcakit.mining.run import Attributes, Method, Run
 from fcakit.mining.search import OrderChoice
 
@@ -39,12 +40,16 @@ def mine(
     :param progress: whether a long run shows a bar; by default, only on a terminal.
     :param max_memory: the bytes that the result may take; by default, half of what is free.
     :param client: a Dask ``Client``, to mine on its cluster instead of on threads.
-    :param priming: for ``"rrfca"``, the ``rank`` and other parameters of `leads`.
+    :param priming: for ``"rrfca"``, the ``rank`` and other parameters of `leads`. Without
+        ``start`` and ``stop``, the result is then `PrimedConcepts`, which has the ``leads``.
     :raises TooManyConceptsError: before the result outgrows ``max_memory``.
     """
     options = min_frequency, order, start, stop, progress, client
     run = Run.plan(context, min_support, jobs, method, *options, **priming)
-    return run.keep(max_memory)
+    concepts = run.keep(max_memory)
+    if run.partition and start is None and stop is None:
+        return primed(run.partition, concepts)
+    return concepts
 
 
 def count(

@@ -39,7 +39,7 @@ class MemoryGuard:
             f"this context has about {roughly(self._progress.total(_PROBES))} concepts. They would "
             f"take about {_size(self._needed())} of memory, and max_memory is {_size(allowed)}. "
             "Keep the frequent ones with min_support or min_frequency, go through them all with "
-            "fcakit.stream, or write them to a file with `fcakit mine -o`."
+            "fcakit.stream, or put them on disk with fcakit.write_store."
         )
 
     def _needed(self) -> float:

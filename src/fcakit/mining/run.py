@@ -22,6 +22,7 @@ from fcakit.core.sets import Sets, joined, offsets_of
 from fcakit.mining.cuts import split
 from fcakit.mining.memory import MemoryGuard
 from fcakit.mining.progress import Progress
+from fcakit.mining.rrfca.partition import Partition
 from fcakit.mining.rrfca.priming import Priming
 from fcakit.mining.search import COUNT_ONLY, Miner, OrderChoice, Output, Search
 from fcakit.mining.tasks import RangeTask, miners
@@ -48,6 +49,8 @@ class Run:
     """Where its first ranges meet, in lectic order."""
     client: Any = None
     """Of the Dask cluster that mines in place of the threads."""
+    partition: Partition | None = None
+    """RRFCA's leads."""
 
     @classmethod
     def plan(
@@ -80,14 +83,13 @@ class Run:
             BEGINNING if start is None else _position(search, start),
             END if stop is None else _position(search, stop),
         )
-        jobs, cuts = thread_count(jobs), []
+        jobs, cuts, partition = thread_count(jobs), [], None
         if method == "rrfca":
-            from fcakit.mining.rrfca.partition import Partition
-
             partition = Partition(search, parameters, jobs)
             partition.report()
             cuts = partition.starts[1:]
-        return cls(search, span, method, jobs, Progress(search, span, progress), cuts, client)
+        bar = Progress(search, span, progress)
+        return cls(search, span, method, jobs, bar, cuts, client, partition)
 
     @property
     def ranges(self) -> list[Range]:
