@@ -55,6 +55,7 @@ class Leads(Concepts):
         sizes: list[int],
         exact: bool,
         min_support: int,
+        mined: dict[int, Concepts],
     ) -> None:
         super().__init__(context, order, blocks)
         self._starts_of_ranges, self.exact, self._min_support = starts, exact, min_support
@@ -62,12 +63,12 @@ class Leads(Concepts):
         sets = sets if order.side == "attributes" else context.intents(sets)
         intents = context.attribute_labels.of_each(sets)
         self.ranges = list(map(LecticRange, intents, [*intents[1:], None], sizes))
-        self._mined: dict[int, Concepts] = {}
+        self._mined = mined
 
     def __reduce__(self) -> tuple[Any, ...]:
         sizes = [span.concepts for span in self.ranges]
         ranges = self._starts_of_ranges, sizes, self.exact, self._min_support
-        return Leads, (self.context, self.order, self.blocks, *ranges)
+        return Leads, (self.context, self.order, self.blocks, *ranges, self._mined)
 
     @property
     def largest_share(self) -> float:
@@ -140,6 +141,32 @@ class Leads(Concepts):
         return self.table()
 
 
+class PrimedConcepts(Concepts):
+    """All concepts, as `mine` gives them with ``method="rrfca"``."""
+
+    leads: Leads
+    """The run's leads and counted ranges. Searching through them mines nothing again."""
+
+    def __init__(self, leads: Leads) -> None:
+        blocks = [block for i in range(len(leads.ranges)) for block in leads.mine(i).blocks]
+        super().__init__(leads.context, leads.order, blocks)
+        self.leads = leads
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PrimedConcepts, (self.leads,)
+
+
+def primed(partition: Partition, concepts: Concepts) -> PrimedConcepts:
+    """Join a whole run's result with its leads. No block of it reaches across a cut."""
+    context, order, starts = concepts.context, concepts.order, partition.starts
+    groups: list[list[Block]] = [[] for _ in starts]
+    for block in concepts.blocks:
+        groups[bisect_right(starts, key(block.first), 1, key=key) - 1].append(block)
+    mined = [Concepts(context, order, group) for group in groups]
+    ranges = starts, list(map(len, mined)), True, partition.search.min_support
+    return PrimedConcepts(Leads(context, order, partition.blocks, *ranges, dict(enumerate(mined))))
+
+
 def leads(
     context: Context,
     rank: int = Priming.rank,
@@ -157,10 +184,12 @@ def leads(
     The support, ``order``, ``jobs`` and ``progress`` are as for `mine`. With ``method="rrfca"``,
     `mine`, `count` and `stream` take ``rank`` and the parameters from ``rebalance`` on.
 
+    :param rank: the number of NMF's factors. Equal or empty ones leave fewer leads.
     :param exact: count the concepts of each range, which takes as long as `count`.
     :param rebalance: even the ranges out (the default), or else cut at the leads alone.
     :param threshold: a factor holds the elements that weigh more than this; by default, 0.5.
-    :param normalize: divide each factor by its largest entry first (the default).
+    :param normalize: divide each factor by its largest entry first, and drop its weakest elements
+        while it closes to nothing (the default). False gives the paper's raw rule.
     :param side: whether factors are read as ``"intents"`` or ``"extents"``; by default, as
         intents unless there are fewer objects than attributes.
     :param objects: factorise only these objects' rows.
@@ -176,7 +205,8 @@ def leads(
     partition = Partition(run.search, Priming(rank, **priming), run.jobs)
     search, starts = run.search, partition.starts
     sizes = _counts(replace(run, cuts=starts[1:])) if exact else partition.estimates()
-    return Leads(context, search.order, partition.blocks, starts, sizes, exact, search.min_support)
+    ranges = starts, sizes, exact, search.min_support
+    return Leads(context, search.order, partition.blocks, *ranges, {})
 
 
 def _counts(run: Run) -> list[int]:

@@ -5,13 +5,16 @@ from bisect import bisect_left
 from functools import cached_property
 from itertools import islice, pairwise
 from math import inf
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fcakit.core.lectic import BEGINNING, END, Position, key
-from fcakit.mining.estimate import Estimator
 from fcakit.mining.rrfca.priming import Priming, prime
 from fcakit.mining.search import Search
+
+if TYPE_CHECKING:
+    from fcakit.mining.estimate import Estimator
 
 _SLACK = 0.05  # a lead this many even shares from an ideal cut takes its place
 _MOST_RANGES = 10_000
@@ -21,7 +24,7 @@ _TINY, _TINY_STEPS = 50_000, 16  # so few concepts are all visited, unless that 
 _FEWEST_PROBES, _PROBES_A_LEVEL, _MOST_PROBES = 64, 18, 160
 _MOST_EFFORT = 200_000  # for each range, the total size of the sets that probes may meet
 # A sample that is worth fewer concepts a range is drawn again, larger. Small lattices afford more.
-_WORTH, _SMALL, _WORTH_IF_SMALL = 35, 500_000, 200
+_WORTH, _SMALL, _WORTH_IF_SMALL = 20, 500_000, 200
 
 
 class Partition:
@@ -73,8 +76,10 @@ class Partition:
         return int(min(self._priming.rank + 1, _MOST_RANGES, most))
 
     @cached_property
-    def _estimator(self) -> Estimator | None:
-        if len(self.search.rows) < self.search.min_weight:
+    def _estimator(self) -> "Estimator | None":
+        from fcakit.mining.estimate import Estimator
+
+        if not self.search.has_rows:
             return None
         estimator = Estimator(self.search, self._priming.seed)
         list(estimator.probe(_PILOT))

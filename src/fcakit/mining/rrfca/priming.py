@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from math import inf
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple
 
@@ -17,6 +16,7 @@ from fcakit.core.sets import Indices, Sets
 from fcakit.mining.search import Search
 
 _CROSSES, _ROWS_A_FACTOR = 12_000, 10  # the default sample has at least this many of each
+_MOST_FACTORS = 2000  # time grows with the cube of the rank, to minutes at this one
 _DENSE = 0.125  # a table that is fuller than this is faster as an array
 _EPSILON = 1e-9  # the paper's small constant. As an L1 term it leaves the input sparse.
 
@@ -44,11 +44,10 @@ class Priming:
             whole = isinstance(value, Integral) and not isinstance(value, bool)
             if not (whole and value >= least) and (name, value) != ("sample", None):
                 raise InputError(f"{name} is a whole number from {least} up, not {value!r}")
-        limits = {"threshold": 1 if self.normalize else inf, "l1": inf, "l2": inf}
+        limits = {"threshold": 1 if self.normalize else 1e12, "l1": 1e12, "l2": 1e12}
         for name, limit in limits.items():
             if not isinstance(value := getattr(self, name), Real) or not 0 <= float(value) < limit:
-                under = " and under 1" * (limit == 1)
-                raise InputError(f"{name} is a number from 0 up{under}, not {value!r}")
+                raise InputError(f"{name} is a number from 0 to under {limit:g}, not {value!r}")
         if self.loss not in ("frobenius", "kullback-leibler"):
             raise InputError(f"loss must be 'frobenius' or 'kullback-leibler', not {self.loss!r}")
         if self.side not in ("auto", "intents", "extents"):
@@ -77,6 +76,7 @@ def prime(search: Search, priming: Priming) -> list[Block]:
         return Sets.from_lists(sets, context.shape[by_intents])
 
     # A factor that closes to nothing would be lost, so bisect for how much of it can stay.
+    # The paper's raw rule has no such rescue.
     derive = context.extents if by_intents else context.intents
     good, bad, trial = np.zeros_like(lengths), lengths + 1, lengths
     while len(doubtful := np.flatnonzero(bad - good > 1)):
@@ -84,6 +84,8 @@ def prime(search: Search, priming: Priming) -> list[Block]:
         good[doubtful[enough]] = trial[doubtful[enough]]
         bad[doubtful[~enough]] = trial[doubtful[~enough]]
         trial = (good + bad) // 2
+        if not priming.normalize:
+            break
     derived = derive(heads(np.flatnonzero(good), good[good > 0]))
     closed = (context.intents if by_intents else context.extents)(derived)
     extents, intents = (derived, closed) if by_intents else (closed, derived)
@@ -110,6 +112,8 @@ def factorize(search: Search, priming: Priming) -> tuple[Factor, Factor]:
     attributes = np.flatnonzero(counts)
     shape = len(objects), len(attributes)
     rank = min(priming.rank, *shape)
+    if rank > _MOST_FACTORS:
+        raise InputError(f"on a context this large, rank is at most {_MOST_FACTORS:,}")
     left = random.random((shape[0], rank), np.float32) + np.float32(_EPSILON)
     right = random.random((rank, shape[1]), np.float32) + np.float32(_EPSILON)
     if rank:

@@ -1,0 +1,195 @@
+"""Reproduce Figures 3, 4 and 5 of de Fréin (2013), and time RRFCA beside the other methods.
+
+The part "figures" draws into a folder. "shares" and "methods" also use the FIMI files in DATA.
+"""
+
+import argparse
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from timing import machine, race, table, timed, within
+
+import fcakit
+from fcakit.core.parallel import thread_count
+from fcakit.mining.nextclosure import NextClosure
+from fcakit.mining.rrfca.partition import Partition
+from fcakit.mining.rrfca.priming import Priming
+from fcakit.mining.run import Run
+from fcakit.mining.search import COUNT_ONLY
+
+RANK = 27
+SUPPORTS = {"chess": 1000, "connect": 10000}
+RULES = {
+    "NMF, raw threshold": {"rebalance": False, "normalize": False},
+    "NMF, normalised": {"rebalance": False},
+    "rebalanced": {},
+}
+Rows = Iterator[list[object]]
+Curves = dict[str, dict[str, float]]
+
+
+def bernoulli(power: float, seed: int) -> fcakit.Context:
+    shape = round(10**power), round(5**power)
+    return fcakit.Context(np.random.default_rng([seed, *shape]).random(shape) < 0.2)
+
+
+def experiment(power: float, seed: int) -> Curves:
+    """One context's point on each curve, in the paper's order and with all rows factorised."""
+    context, rank = bernoulli(power, seed), round(3**power)
+    common = {"order": "given", "sample": context.shape[0], "iterations": 100, "seed": seed}
+    found = {k: fcakit.leads(context, rank, exact=True, **common, **v) for k, v in RULES.items()}
+    concepts, leads = fcakit.mine(context), found["NMF, normalised"]
+    drawn = np.random.default_rng(seed).permutation(len(concepts))[:rank]
+    frequent = np.argsort(-context.columns.sizes, kind="stable")[:rank]
+    families = {
+        "NMF leads": leads,
+        "R most frequent attributes": concepts[[concepts.locate([m]) for m in frequent]],
+        "R random concepts": concepts[drawn],
+        "all concepts": concepts,
+    }
+    return {
+        "length": {
+            "one range": len(concepts),
+            "NMF, normalised: largest range": len(concepts) * leads.largest_share,
+            "NMF, normalised: mean range": len(concepts) / len(leads.ranges),
+        },
+        "share": {k: v.largest_share for k, v in found.items()} | {"even split": 1 / (rank + 1)},
+        "ranges": {k: len(v.ranges) for k, v in found.items()} | {"R + 1": rank + 1},
+        "disjointness": {
+            name: fcakit.disjointness(context, family).cd.sum() / max(1, len(family))
+            for name, family in families.items()
+        },
+    }
+
+
+def figures(folder: Path, last: float, contexts: int) -> None:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    powers = [tenths / 10 for tenths in range(10, round(10 * last) + 1)]
+    results = [[experiment(power, seed) for seed in range(contexts)] for power in powers]
+    means = {
+        panel: {name: [np.mean([r[panel][name] for r in rs]) for rs in results] for name in curves}
+        for panel, curves in results[0][0].items()
+    }
+    plots = {
+        3: {"length": "concepts", "share": "share of the largest range"},
+        4: {"ranges": "ranges"},
+        5: {"disjointness": "mean closure disjointness"},
+    }
+    matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "", "font.size": 9})
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, panels in plots.items():
+        figure = Figure((4.4 * len(panels) + 0.4, 3.4), layout="constrained")
+        for place, (panel, label) in enumerate(panels.items(), 1):
+            axes = figure.add_subplot(1, len(panels), place)
+            for (name, values), style in zip(means[panel].items(), ["-", "--", "-.", ":"]):  # noqa: B905
+                shown = np.where(np.array(values) > 0, values, np.nan)  # 0 has no logarithm
+                axes.plot(np.power(3, powers), shown, style, label=name)
+            scale = "linear" if panel == "ranges" else "log"
+            axes.set(xlabel="rank R", ylabel=label, yscale=scale)
+            axes.spines[["top", "right"]].set_visible(False)
+            axes.legend(frameon=False)
+        figure.savefig(folder / f"rrfca-{number}.svg", metadata={"Date": None, "Creator": None})
+    shown = [k for k, power in enumerate(powers) if 2 * power % 1 == 0]
+    sizes = [f"{round(10 ** powers[k]):,} × {round(5 ** powers[k])}" for k in shown]
+    for panels in plots.values():
+        for panel, label in panels.items():
+            rows = ([name, *(float(v[k]) for k in shown)] for name, v in means[panel].items())
+            table(f"Mean of {contexts} contexts: {label}", ["", *sizes], rows)
+
+
+def inputs(data: Path | None) -> Iterator[tuple[str, fcakit.Context, int]]:
+    yield "random 1,000 × 125", bernoulli(3, 0), 0
+    for file in sorted(data.glob("*.dat")) if data else []:
+        support = SUPPORTS.get(file.stem, 0)
+        yield file.stem + f", support {support:,}" * (support > 0), fcakit.read(file), support
+
+
+def shares(data: Path | None, seeds: int) -> None:
+    def rows() -> Rows:
+        for name, context, support in inputs(data):
+            leads = partial(fcakit.leads, context, RANK, min_support=support, exact=True)
+            plain = leads(rebalance=False)
+            even = [leads(seed=seed).largest_share for seed in range(seeds)]
+            largest = plain.largest_share, float(np.median(even)), max(even)
+            yield [name, sum(r.concepts for r in plain.ranges), len(plain), *largest]
+
+    header = ["input", "concepts", "leads", "at the leads", "rebalanced", f"worst of {seeds} seeds"]
+    title = f"The counted share of the largest range at R = {RANK}; {1 / (RANK + 1):.3f} is even"
+    table(title, header, rows())
+
+
+def stages(context: fcakit.Context, support: int, jobs: int) -> list[float]:
+    """The seconds of RRFCA's priming, rebalancing and counting, with nothing cached."""
+    planning, run = timed(lambda: Run.plan(fcakit.Context(context.rows), support, jobs))
+    priming, partition = timed(lambda: Partition(run.search, Priming(RANK), jobs))
+    rebalancing, starts = timed(lambda: partition.starts)
+    return [priming, rebalancing, planning + timed(replace(run, cuts=starts[1:]).count).seconds]
+
+
+def as_in_the_paper(run: Run, jobs: int) -> int:
+    """NextClosure over fixed ranges, of which each thread finishes one at a time."""
+    new_miner = NextClosure.prepare(run.search, COUNT_ONLY)
+    with ThreadPoolExecutor(jobs) as pool:
+        return sum(pool.map(lambda span: new_miner().run(span, 1 << 50).found, run.ranges))
+
+
+def methods(data: Path | None, rounds: int, limit: int) -> None:
+    large = [entry for entry in inputs(data) if fcakit.count(*entry[1:]) > 10**6]
+    fcakit.count(bernoulli(2, 0), method="nextclosure")  # compiling and importing are not timed
+    fcakit.count(bernoulli(2, 0), method="rrfca")
+    cores = thread_count(None)
+
+    def slow() -> Rows:
+        for name, context, support in large:
+            run = Run.plan(context, support, 1, "rrfca", rank=RANK, rebalance=False)
+            whole = replace(run, cuts=())
+            single = within(limit, partial(as_in_the_paper, whole, 1))
+            ranges = single and within(limit, partial(as_in_the_paper, run, cores))
+            yield [name, single or f"over {limit}", ranges or "not run"]
+
+    header = ["input", "one range", f"the leads' ranges, {cores} threads"]
+    table("Seconds for NextClosure to count, priming aside", header, slow())
+
+    def fast(jobs: int) -> Rows:
+        for name, context, support in large:
+            contestants = {
+                "auto": partial(fcakit.count, context, support, jobs),
+                "rrfca": partial(stages, context, support, jobs),
+            }
+            best = race(contestants, rounds)
+            priming, rebalancing, _ = times = best["rrfca"].result
+            parts = (f"{part / sum(times):.0%}" for part in (priming, priming + rebalancing))
+            yield [name, best["auto"].seconds, *times, *parts]
+
+    header = ["input", "`auto`", "priming", "rebalancing", "mining", "priming's share", "of both"]
+    for jobs in sorted({1, cores}):
+        table(f"Seconds for `auto` and for RRFCA to count, threads: {jobs}", header, fast(jobs))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["figures", "shares", "methods"])
+    parser.add_argument("data", metavar="DATA", type=Path, nargs="?")
+    parser.add_argument("--folder", type=Path, default=Path(__file__).parents[1] / "docs/images")
+    parser.add_argument("--up-to", type=float, default=3.0, help="the last i, for 10^i × 5^i")
+    parser.add_argument("--contexts", type=int, default=20, help="of each size")
+    parser.add_argument("--rounds", type=int, default=5, help="or seeds, for the shares")
+    parser.add_argument("--limit", type=int, default=20, help="seconds for NextClosure")
+    given = parser.parse_args()
+    if given.part == "figures":
+        figures(given.folder, given.up_to, given.contexts)
+    elif given.part == "shares":
+        shares(given.data, given.rounds)
+    else:
+        print(machine())
+        methods(given.data, given.rounds, given.limit)
+
+
+if __name__ == "__main__":
+    main()
