@@ -1,0 +1,166 @@
+"""``fcakit rules``"""
+
+import logging
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fcakit.cli import options
+from fcakit.cli.source import reads_context
+
+if TYPE_CHECKING:
+    from fcakit.core.context import Context
+    from fcakit.formats.listing import Style
+    from fcakit.rules.implications import Implications
+
+_EXACT = ["canonical", "proper", "generators"]
+_PARTIAL = ["minimal", "luxenburger"]
+
+
+def _confidence(_context: Any, _parameter: Any, text: str | None) -> float | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"([0-9]*[.,]?[0-9]+) ?(%?)", text.strip())
+    if match and (share := float(match[1].replace(",", ".")) / (100 if match[2] else 1)) <= 1:
+        return share
+    raise click.BadParameter(
+        f"{text!r} is neither a percentage, like 90%, nor a fraction, like 0.9"
+    )
+
+
+def _filter(name: str, place: str) -> options.Decorator:
+    text = f"Keep rules with this attribute {place}. Can be repeated."
+    return click.option(name, multiple=True, metavar="ATTRIBUTE", help=text)
+
+
+@click.command()
+@click.option(
+    "--basis",
+    type=click.Choice(_EXACT + _PARTIAL, case_sensitive=False),
+    metavar="KIND",
+    help="For implications: canonical, proper (premises) or generators. For association rules: "
+    "minimal or luxenburger.  [default: canonical, or minimal with --min-confidence]",
+)
+@options.min_support
+@click.option(
+    "--min-confidence",
+    metavar="P%",
+    callback=_confidence,
+    help="List association rules that hold for P percent of the objects with the premise.  "
+    "[default: 80% for their bases]",
+)
+@_filter("--premise", "on the left")
+@_filter("--conclusion", "on the right")
+@_filter("--attribute", "on either side")
+@click.option("--top", type=click.IntRange(min=1), metavar="N", help="List only the first N.")
+@click.option("--background", metavar="RULES", help="Leave out what follows from these.")
+@click.option(
+    "--check",
+    metavar="RULES",
+    help="Instead, list the counterexamples to the implications in this file, and fail if any.",
+)
+@click.option("--count", "count_only", is_flag=True, help="Print only the number of rules.")
+@options.style
+@options.output
+@options.jobs
+@options.progress
+@reads_context
+def rules(
+    context: "Context",
+    basis: Any,
+    min_support: options.Support,
+    min_confidence: float | None,
+    premise: tuple[str, ...],
+    conclusion: tuple[str, ...],
+    attribute: tuple[str, ...],
+    top: int | None,
+    background: str | None,
+    check: str | None,
+    count_only: bool,
+    style: "Style | None",
+    output: Path | None,
+    jobs: int | None,
+    progress: bool | None,
+) -> None:
+    """List the implications or the association rules of FILE, the best supported first.
+
+    \b
+    Examples:
+      fcakit rules animals.csv
+      fcakit rules animals.csv --min-support 2 --conclusion "lays eggs"
+      fcakit rules baskets.dat --min-support 1% --min-confidence 60% -o rules.csv
+    """
+    from fcakit.rules.algebra import matching
+    from fcakit.rules.notation import Vocabulary
+    from fcakit.rules.reading import read_implications
+    from fcakit.rules.writing import association_lines, implication_lines, violation_lines
+
+    if check and (basis or background or any(min_support) or min_confidence is not None):
+        raise click.UsageError("--check computes no basis, so leave out the options for one")
+    basis = basis or ("canonical" if min_confidence is None else "minimal")
+    if basis in _EXACT and min_confidence not in (None, 1):
+        raise click.UsageError("--min-confidence goes with --basis minimal or luxenburger")
+    if background and basis != "canonical":
+        raise click.UsageError("--background goes only with the canonical basis")
+    protect(output, background, check)
+    style, labels = options.style_of(style, output, count_only), context.attribute_labels
+    wanted = [
+        labels.locate(Vocabulary(labels)(names)) for names in (premise, conclusion, attribute)
+    ]
+    given = read_implications(path, context.attributes) if (path := check or background) else None
+    failed = 0
+    with options.opened(output) as file:
+        if check and given is not None:
+            given = given[matching(given.premises, given.conclusions, *wanted)]
+            violations = given.check(context)
+            count, lines = len(violations[:top]), violation_lines(violations[:top], style)
+            failed, summary = len(violations), f"{len(given) - len(violations):,} of {len(given):,}"
+            logging.getLogger("fcakit").info("%s implications hold.", summary)
+        elif basis in _EXACT:
+            found = _implications(context, basis, min_support, given, progress)
+            if any(map(len, wanted)):
+                found = found[matching(found.premises, found.conclusions, *wanted)]
+            found = found[:top] if top else found
+            count, lines = len(found), implication_lines(found, style)
+        else:
+            from fcakit.rules.association import associations
+
+            share, (objects, fraction) = (
+                0.8 if min_confidence is None else min_confidence,
+                min_support,
+            )
+            partial = associations(context, objects, share, fraction, basis, jobs, progress)
+            if top or any(map(len, wanted)):
+                kept = matching(partial.left.each(), partial.right.each(), *wanted)
+                partial = partial.take(kept[:top])
+            count, lines = len(partial.counts), association_lines(partial, labels.names, style)
+        file.writelines([b"%d\n" % count] if count_only else lines)
+        file.flush()
+    if failed:
+        raise SystemExit(1)
+
+
+def protect(output: Path | None, *inputs: str | Path | None) -> None:
+    """Refuse to write over a file that the command reads."""
+    if output and output.resolve() in [Path(path).resolve() for path in inputs if path]:
+        raise click.UsageError(f"{output} is needed for something else, and would be lost")
+
+
+def _implications(
+    context: "Context",
+    basis: str,
+    support: options.Support,
+    background: "Implications | None",
+    progress: bool | None,
+) -> "Implications":
+    from fcakit.rules.canonical import canonical_basis
+    from fcakit.rules.generators import minimal_generators, proper_premises
+
+    shared: dict[str, Any] = {"min_frequency": support.fraction, "progress": progress}
+    if basis == "canonical":
+        return canonical_basis(context, support.objects, background=background, **shared)
+    if basis == "proper":
+        return proper_premises(context, support.objects, **shared)
+    return minimal_generators(context, support.objects, **shared)

@@ -1,0 +1,1 @@
+"""Implication bases, association rules and attribute exploration."""

@@ -1,0 +1,122 @@
+"""The part of a search tree that later sets look things up in, for compiled code.
+
+It lies in one array, the arena. A node is one word with two addresses, each 0 if there is none:
+that of the table of its children, and that of a record, which is the user's. A table holds the
+number of children, three words for every 64 attributes, and the children in ascending order.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fcakit.core.bits import lowest, popcount
+from fcakit.core.jit import inline
+from fcakit.rules.extents import Extents, Words, zeros
+
+# A table's words: the attributes that have a child, those that no object adds to the node's set,
+# and the number of children in earlier words.
+CHILDREN, IMPOSSIBLE, _EARLIER = 1, 2, 3
+# A walk's state: its depth, the words and nodes in the arena, and a step's budget and results.
+DEPTH, USED, NODES, WORK, FOUND = range(5)
+
+
+class Tree(NamedTuple):
+    """A depth-first walk. Each node on its path has a table with room for all children."""
+
+    arena: Words
+    candidates: Words  # at each depth, the attributes still to try
+    added: Words  # at each depth, the attribute that led there
+    records: Words
+    state: Words
+    words: int
+    slot: int  # the size of a table on the path
+
+    @classmethod
+    def of(cls, extents: Extents) -> "Tree":
+        depths, words, top = len(extents.ends), extents.words, extents.top
+        slot = 3 * words + top + 2
+        used = (depths + 1) * slot
+        tree = cls(
+            arena=zeros(2 * used + 4096),
+            candidates=zeros(depths * words),
+            added=zeros(depths),
+            records=zeros(depths),
+            state=np.array([0, used, 1, 0, 0]),
+            words=words,
+            slot=slot,
+        )
+        tree.candidates[words - 1] = np.int64(1) << (top & 63)
+        return tree
+
+
+@inline
+def node_of(table: int, record: int) -> int:
+    return table << 32 | record
+
+
+@inline
+def table_of(node: int) -> int:
+    return node >> 32
+
+
+@inline
+def record_of(node: int) -> int:
+    return node & 0xFFFFFFFF
+
+
+@inline
+def open_table(t: Tree, depth: int) -> int:
+    return (depth + 1) * t.slot
+
+
+@inline
+def child(t: Tree, table: int, w: int, bit: int) -> int:
+    """The child by a bit of word ``w``. The bit is given as a mask."""
+    earlier = popcount(t.arena[table + 3 * w + CHILDREN] & (bit - 1))
+    return int(t.arena[table + 1 + 3 * t.words + t.arena[table + 3 * w + _EARLIER] + earlier])
+
+
+@inline
+def next_candidate(t: Tree, depth: int) -> int:
+    """Take the lowest attribute that is left, or return -1."""
+    for w in range(t.words):
+        word = t.candidates[depth * t.words + w]
+        if word:
+            t.candidates[depth * t.words + w] = word & (word - 1)
+            return int(64 * w + lowest(word))
+    return -1
+
+
+@inline
+def allocate(t: Tree, size: int) -> int:
+    t.state[USED] += size
+    return int(t.state[USED] - size)
+
+
+@inline
+def attach(t: Tree, depth: int, attribute: int, node: int) -> None:
+    """Give the node on the path one more child, unless that holds nothing."""
+    if node:
+        table = open_table(t, depth)
+        at, count = table + 3 * (attribute >> 6), t.arena[table]
+        t.arena[at + _EARLIER] = count - popcount(t.arena[at + CHILDREN])
+        t.arena[at + CHILDREN] |= 1 << (attribute & 63)
+        t.arena[table + 1 + 3 * t.words + count] = node
+        t.arena[table] = count + 1
+        t.state[NODES] += 1
+
+
+@inline
+def leave(t: Tree, depth: int) -> None:
+    """Move a finished node from the path to the table of its parent."""
+    source, table, content = open_table(t, depth), 0, 0
+    for w in range(t.words):
+        content |= t.arena[source + 3 * w + CHILDREN] | t.arena[source + 3 * w + IMPOSSIBLE]
+    if content:
+        size = 1 + 3 * t.words + t.arena[source]
+        table = allocate(t, size)
+        for k in range(size):
+            t.arena[table + k] = t.arena[source + k]
+            t.arena[source + k] = 0
+    if depth:
+        attach(t, depth - 1, t.added[depth], node_of(table, t.records[depth]))

@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import fcakit
+from fcakit.cli.explore import explore as command
+from fcakit.rules.canonical import canonical_basis
+from fcakit.rules.exploration import Exploration
+
+ANIMALS = Path(__file__).parents[2] / "examples/animals.csv"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def explore(*arguments, answers=()):
+    typed = "".join(f"{answer}\n" for answer in answers)
+    return CliRunner().invoke(command, list(map(str, arguments)), typed)
+
+
+def test_agreeing_throughout_gives_the_basis_of_the_file():
+    stopped = explore(ANIMALS, answers=["y", "Yes", "what?", "q"])
+    assert "To continue: fcakit explore animals.exploration.json" in stopped.stderr
+    assert "Question 3:" in explore("animals.exploration.json").stderr.split("\n\n")[1]
+    finished = explore(ANIMALS, answers="y" * 20)
+    assert "Finished" in finished.stderr
+    expected = {str(rule).rpartition(" (")[0] for rule in canonical_basis(fcakit.read(ANIMALS))}
+    assert set(finished.stdout.splitlines()) == expected
+
+
+def test_counterexamples_mistakes_and_undo():
+    Path("known.txt").write_text("even, odd -> ⊥")
+    answers = ["n", "two", "evn", "Even, 3", "y", "u", "n", "six", "1 2"]
+    answers += ["n", "", "n", "nine", "odd"]
+    start = "numbers.json", "--attributes", "even, odd, prime, square", "--background", "known.txt"
+    result = explore(*start, "--examples", "numbers.csv", answers=answers)
+    assert "did you mean 'even'" in result.stderr
+    assert "'six' contradicts the background implication even, odd → ⊥" in result.stderr
+    examples = Exploration.load("numbers.json").examples
+    assert examples.to_numpy().tolist() == [[1, 0, 1, 0], [0, 1, 0, 0]]
+    assert fcakit.read("numbers.csv") == examples
+    assert explore(*start, answers="yy").stdout == "square → ⊥\nprime → even\n"
+
+
+def test_no_file_is_lost():
+    Path("mine.csv").write_text(text := ANIMALS.read_text())
+    assert "no saved exploration" in str(explore("mine.csv", "--attributes", "a, b").exception)
+    assert "no saved exploration" in str(explore("mine.csv", "--save", "mine.csv").exception)
+    assert "would be lost" in explore("mine.csv", "--examples", "mine.csv").stderr
+    assert "would be lost" in explore("mine.csv", "--save", "a.txt", "-o", "a.txt").stderr
+    assert Path("mine.csv").read_text() == text

@@ -1,0 +1,105 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import fcakit
+from fcakit.cli.rules import rules as command
+from fcakit.rules.association import association_rules
+from fcakit.rules.canonical import canonical_basis
+from fcakit.rules.generators import minimal_generators, proper_premises
+
+ANIMALS = Path(__file__).parents[2] / "examples/animals.csv"
+
+
+def rules(*arguments):
+    return CliRunner().invoke(command, list(map(str, [ANIMALS, *arguments])))
+
+
+@pytest.fixture(scope="module")
+def context():
+    return fcakit.read(ANIMALS)
+
+
+def test_text_is_readable_and_marks_what_no_object_supports(context):
+    lines = rules().stdout.splitlines()
+    assert lines[0] == "has feathers → lays eggs (3 objects)"
+    assert lines[-1].endswith(" → ⊥ (no object has these)")
+    assert lines == list(map(str, canonical_basis(context)))
+
+
+@pytest.mark.parametrize(
+    ("basis", "function"),
+    [
+        ("canonical", canonical_basis),
+        ("proper", proper_premises),
+        ("generators", minimal_generators),
+    ],
+)
+def test_implications_in_every_format(basis, function, context, tmp_path):
+    expected = function(context)
+    records = map(json.loads, rules("--basis", basis, "--format", "jsonl").stdout.splitlines())
+    assert list(records) == expected.to_frame("pyarrow").to_pylist()
+    rules("--basis", basis, "-o", tmp_path / "rules.csv")
+    assert list(csv.reader(io.StringIO((tmp_path / "rules.csv").read_text()))) == [
+        ["premise", "conclusion", "support"],
+        *([*map("; ".join, rule), str(rule.support)] for rule in expected),
+    ]
+    assert rules("--basis", basis).stdout.splitlines() == list(map(str, expected))
+    count = rules("--basis", basis, "--min-support", "25%", "--count").stdout
+    assert count == f"{len(function(context, 2))}\n"
+
+
+@pytest.mark.parametrize("basis", ["minimal", "luxenburger"])
+def test_association_rules_in_every_format(basis, context):
+    expected = association_rules(context, 2, 0.6, basis=basis, backend="pyarrow")
+    options = "--basis", basis, "--min-support", 2, "--min-confidence", "60%", "--format"
+    assert (
+        list(map(json.loads, rules(*options, "jsonl").stdout.splitlines())) == expected.to_pylist()
+    )
+    rows = list(csv.DictReader(io.StringIO(rules(*options, "csv").stdout)))
+    assert [float(row["lift"]) for row in rows] == expected["lift"].to_pylist()
+    assert list(rows[0]) == expected.column_names
+    assert "∅ → hunts (5 objects, confidence 71.4%, lift 1.00)\n" in rules(*options, "text").stdout
+
+
+def test_filters():
+    assert (
+        rules("--premise", "Has Feathers", "--conclusion", "lays eggs").stdout
+        == rules("--top", 1).stdout
+    )
+    everything = rules("--min-confidence", 0.6).stdout.splitlines()
+    kept = rules("--min-confidence", 0.6, "--attribute", "swims", "--attribute", "hunts").stdout
+    assert kept.splitlines() == [r for r in everything if "swims" in r and "hunts" in r] != []
+    assert rules("--min-support", 9, "--format", "csv").stdout == "premise,conclusion,support\n"
+    assert "did you mean 'swims'" in str(rules("--premise", "swim").exception)
+
+
+def test_check_and_background(tmp_path):
+    (known := tmp_path / "known.txt").write_text("has feathers -> lays eggs\nflies -> lays eggs\n")
+    result = rules("--check", known)
+    assert (result.exit_code, result.stdout) == (1, "flies → lays eggs fails for bat\n")
+    record = {"premise": ["flies"], "conclusion": ["lays eggs"], "counterexamples": ["bat"]}
+    assert json.loads(rules("--check", known, "--format", "jsonl").stdout) == record
+    assert rules("--check", known, "--format", "csv").stdout.endswith('"lays eggs","bat"\n')
+    assert "'bat' contradicts" in str(rules("--background", known).exception)
+    rules("--top", 3, "-o", known)
+    assert (rules("--check", known).exit_code, rules("--check", known).stdout) == (0, "")
+    assert rules("--background", known).stdout.splitlines() == rules().stdout.splitlines()[3:]
+    assert "would be lost" in rules("--background", known, "-o", known).stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--min-confidence", "80"],
+        ["--basis", "proper", "--min-confidence", "80%"],
+        ["--basis", "proper", "--background", "x"],
+        ["--check", "x", "--min-support", "2"],
+    ],
+)
+def test_options_that_do_not_fit(arguments):
+    assert rules(*arguments).exit_code == 2
