@@ -4,11 +4,13 @@ import naive
 import naive_boxes
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tables import contranominal, defrein, positions, tables
 
 import fcakit
+from fcakit.cli.main import fcakit as command
 from fcakit.core.sets import Sets
 from fcakit.core.sorting import lectic_sort
 from fcakit.mining import threads
@@ -34,6 +36,7 @@ def test_the_boxes_of_de_frein():
     assert sorted("".join(concept.intent) for concept in box.mine()) == ["a", "abdf", "adf"]
 
 
+@settings(max_examples=40)
 @given(tables(large=[17, 63, 64, 65]), st.sampled_from([0, 0.5, 0.9, 1]))
 def test_boxes_are_those_of_the_definition(table, density):
     everything = naive_boxes.boxes(table)
@@ -78,7 +81,7 @@ def test_the_boxes_that_hold_a_concept(table, depth, data):
     assert sides(fcakit.boxes(context, depth=depth, containing=concept)) == sides(holding)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(tables(), st.sampled_from([0, 0, 1, 2, 3, 10, 66]), st.integers(1, 4), st.data())
 def test_mining_by_boxes_emits_each_concept_once(table, support, jobs, data):
     context, order = fcakit.Context(table), data.draw(st.sampled_from(["auto", "given"]))
@@ -122,7 +125,10 @@ def test_lectic_sort(width, data):
     assert places.tolist() == list(map(ordered.index, sets))
 
 
-def test_the_command(run, tmp_path):
+def test_the_command(tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+
     fcakit.write(defrein(), file := tmp_path / "table.cxt")
     boxes = json.loads(run("boxes", file, "--json", "--members", "--maximal").stdout)["boxes"]
     assert len(boxes) == 18

@@ -17,7 +17,7 @@ from fcakit.core.inclusion import maximal
 from fcakit.core.lectic import Order, Position, Range, key
 from fcakit.core.sets import Sets
 from fcakit.core.sorting import lectic_sort
-from fcakit.mining.boxing.strips import TAGS, Batch, fill
+from fcakit.mining.boxing.strips import TAGS, Batch, Scratch, fill
 from fcakit.mining.engine.miner import Engine
 from fcakit.mining.search import Output, Search, Step
 
@@ -62,8 +62,7 @@ class BoxMiner:
         length = _ROOM + len(rows) + 1
         members = np.empty(length + len(rows.members), np.int32)
         self._batch = Batch(np.zeros(length, np.int64), members, np.empty(length, np.int64))
-        self._scratch = np.empty((rows.sizes.max() + 6) * whole.columns.words, np.int64)
-        self._wanted = np.zeros(rows.width, np.uint8)
+        self._scratch = Scratch.allocate(rows)
         self._sequence = np.append(np.zeros(TAGS, np.int32), whole.ranks + 1)
 
     def run(self, span: Range, budget: int) -> Step:
@@ -90,9 +89,7 @@ class BoxMiner:
         whole, batch = self._whole, self._batch
         rows = whole.rows.offsets, whole.rows.members, whole.copies, whole.columns
         least = whole.search.min_weight
-        self._last, height = fill(
-            *rows, first, last, least, batch, _ROOM, self._scratch, self._wanted
-        )
+        self._last, height = fill(*rows, first, last, least, batch, _ROOM, self._scratch)
         self._first, self._engine = first, None
         offsets = batch.offsets[: height + 1]
         table = Sets(offsets, batch.members[: offsets[-1]], TAGS + whole.rows.width)

@@ -6,6 +6,7 @@ the attributes of g, where each earlier object vetoes the concepts that it belon
 
 Two tests spare most of that. If an earlier object has all attributes of g from m on, box (g, m)
 owns nothing. If an earlier object lacks just one attribute of g, every owned intent has it.
+Of the rows that remain, one that lies within a vetoing row is in no owned extent, and goes too.
 """
 
 from typing import NamedTuple
@@ -16,9 +17,12 @@ from numpy.typing import NDArray
 from fcakit.core.bits import below, lowest, pointer, pointers
 from fcakit.core.derivation import Lines
 from fcakit.core.jit import inline, kernel, routine
-from fcakit.mining.engine.state import VETO, Words
+from fcakit.core.lanes import LANES, equal, leading, load, meet
+from fcakit.core.sets import Sets
+from fcakit.mining.engine.state import VETO, WORD, Words
 
 TAGS = 4096  # the most strips in a batch
+_SLOTS = 1024
 
 
 class Batch(NamedTuple):
@@ -28,6 +32,24 @@ class Batch(NamedTuple):
     offsets: Words
     members: NDArray[np.int32]
     weights: Words
+
+
+class Scratch(NamedTuple):
+    """One thread's memory. An object's *part* is what it has of g's row, as a word."""
+
+    bits: Words  # sets of objects; the first is the strip
+    flags: Words  # for each attribute, its bit in a part, or 0
+    merged: Words  # for each object, the weight of the later ones with the same part
+    vetoes: Words  # the maximal parts of earlier objects
+    vetoers: Words  # and those objects
+    seen: Words  # a hash table of parts, each followed by its turn and its object
+    turn: Words  # one number, which is new for each strip
+
+    @classmethod
+    def allocate(cls, rows: Sets) -> "Scratch":
+        bits = (int(rows.sizes.max()) + 6) * (len(rows) // WORD + 1)
+        sizes = bits, rows.width, len(rows), len(rows) + LANES, len(rows), 3 * _SLOTS, 1
+        return cls._make(np.zeros(size, np.int64) for size in sizes)
 
 
 @kernel
@@ -41,15 +63,15 @@ def fill(
     min_weight: int,
     batch_arrays: Batch,
     room: int,
-    scratch: Words,
-    wanted: NDArray[np.uint8],
+    scratch_arrays: Scratch,
 ) -> tuple[int, int]:
     """Add the strips from object ``first`` on until ``room`` is used, or the strips cost as much.
 
     Returns the next object and the number of rows.
     """
-    offsets, members, flags = pointer(row_offsets), pointer(row_members), pointer(wanted)
-    columns, batch, bits = pointers(column_arrays), pointers(batch_arrays), pointer(scratch)
+    offsets, members, own = pointer(row_offsets), pointer(row_members), pointers(scratch_arrays)
+    columns, batch = pointers(column_arrays), pointers(batch_arrays)
+    bits, flags = own.bits, own.flags
     g, rows, end = first, 0, 0
     while g < last and end + rows < room:
         begin, size = offsets[g], offsets[g + 1] - offsets[g]
@@ -57,17 +79,20 @@ def fill(
         witness = _choose(columns, members, begin, size, g, bits)
         if witness >= 0 and _weighs(copies, bits, g, columns.words, min_weight):
             for k in range(begin, begin + size):
-                flags[members[k]] = 1
+                flags[members[k]] = 1 << ((k - begin) & 63)
             bits[witness >> 6] |= 1 << (witness & 63)
             bits[g >> 6] &= ~(1 << (g & 63))
+            if size <= WORD:
+                room -= _thin(offsets, members, copies, g, columns.words, own) >> 4
             h, w = g, 0
             while h >= 0:
                 batch.members[end] = TAGS - 1 - (g - first)
                 end += 1
                 for k in range(offsets[h], offsets[h + 1]):
                     batch.members[end] = TAGS + members[k]
-                    end += flags[members[k]]
-                batch.weights[rows], batch.offsets[rows + 1] = copies[h] + VETO * (h < g), end
+                    end += flags[members[k]] != 0
+                batch.weights[rows] = copies[h] + own.merged[h] + VETO * (h < g)
+                batch.offsets[rows + 1], own.merged[h] = end, 0
                 rows += 1
                 while w < columns.words and bits[w] == 0:
                     w += 1
@@ -77,6 +102,59 @@ def fill(
                 flags[members[k]] = 0
         g += 1
     return g, rows
+
+
+@inline
+def _thin(
+    offsets: Words, members: NDArray[np.int32], copies: Words, g: int, words: int, own: Scratch
+) -> int:
+    """Merge equal parts, and drop those within a vetoing one. Returns the work done."""
+    vetoes = work = 0
+    own.turn[0] += 1
+    for w in range(words):
+        word, own.bits[w] = own.bits[w], 0
+        while word:
+            h, part = 64 * w + lowest(word), 0
+            word &= word - 1
+            for k in range(offsets[h], offsets[h + 1]):
+                part |= own.flags[members[k]]
+            work += offsets[h + 1] - offsets[h]
+            slot = 3 * ((part * 0x2545F4914F6CDD1D >> 48) & (_SLOTS - 1))
+            if own.seen[slot] == part and own.seen[slot + 1] == own.turn[0]:
+                twin = own.seen[slot + 2]
+                own.merged[twin] += copies[h] * ((own.bits[twin >> 6] >> (twin & 63)) & 1)
+                continue
+            own.seen[slot], own.seen[slot + 1], own.seen[slot + 2] = part, own.turn[0], h
+            work += vetoes >> 3
+            if _is_vetoed(own, vetoes, part):
+                continue
+            if h < g:
+                vetoes = _add_veto(own, vetoes, part, h)
+            else:
+                own.bits[w] |= 1 << (h & 63)
+    for v in range(vetoes):
+        own.bits[own.vetoers[v] >> 6] |= 1 << (own.vetoers[v] & 63)
+    return work
+
+
+@inline
+def _is_vetoed(own: Scratch, vetoes: int, part: int) -> bool:
+    v = within = 0
+    while v < vetoes and not within:
+        within = equal(meet(load(own.vetoes, v), part), part) & leading(vetoes - v)
+        v += LANES
+    return within != 0
+
+
+@inline
+def _add_veto(own: Scratch, vetoes: int, part: int, h: int) -> int:
+    """Put a part in place of those within it, and return the new number."""
+    kept = 0
+    for v in range(vetoes):
+        own.vetoes[kept], own.vetoers[kept] = own.vetoes[v], own.vetoers[v]
+        kept += (own.vetoes[kept] & ~part) != 0
+    own.vetoes[kept], own.vetoers[kept] = part, h
+    return kept + 1
 
 
 @inline
