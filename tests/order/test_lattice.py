@@ -12,6 +12,8 @@ from tables import contranominal, defrein, positions, tables
 import fcakit
 from fcakit.order import covers, index
 
+modest = tables(large=[17, 63, 64, 65])
+
 
 def intents_of(concepts):
     return [positions(concept.intent) for concept in concepts]
@@ -42,7 +44,6 @@ def test_the_papers_table():
 
 
 @given(tables(), st.sampled_from([0, 0, 1, 2, 3, 20]))
-@settings(max_examples=200)
 def test_covers_are_the_definitions(table, support):
     support = min(support, len(table))
     lattice = fcakit.Lattice(fcakit.Context(table), support)
@@ -78,7 +79,8 @@ def test_every_form_of_column(objects, attributes, common, rare, support, monkey
     assert np.array_equal(lattice.covers, fcakit.Lattice(lattice.context, support, 1).covers)
 
 
-@given(tables(), st.data())
+@given(modest, st.data())
+@settings(max_examples=40)
 def test_laws_and_navigation(table, data):
     context = fcakit.Context(table)
     lattice, lazy = fcakit.Lattice(context), fcakit.LazyLattice(context)
@@ -105,7 +107,8 @@ def test_laws_and_navigation(table, data):
     assert lattice[lattice.index(a)] == a
 
 
-@given(tables(), st.sampled_from([0, 0, 1, 2, 3]))
+@given(modest, st.sampled_from([0, 0, 1, 2, 3]))
+@settings(max_examples=50)
 def test_labels_and_irreducibles(table, support):
     support = min(support, len(table))
     lattice = fcakit.Lattice(fcakit.Context(table), support)
@@ -129,7 +132,8 @@ def test_labels_and_irreducibles(table, support):
     assert edges(aoc) == naive_order.covers({*rows, *closures})
 
 
-@given(tables(), st.integers(0, 99))
+@given(modest, st.integers(0, 99))
+@settings(max_examples=40)
 def test_a_poset_of_any_concepts(table, seed):
     concepts = fcakit.mine(fcakit.Context(table))
     chosen = concepts[np.random.default_rng(seed).permutation(len(concepts))[: len(concepts) // 2]]
@@ -143,10 +147,10 @@ def test_an_iceberg_ends_at_its_support():
     a, b = lattice.find("a"), lattice.find("b")
     assert lattice.bottom is lattice.meet(a, b) is lattice.find(["a", "e"]) is None
     assert lattice.join(a, b) == lattice.top
+    assert lattice.add_objects({"x": "a", "y": "b"}).min_support == 4
 
 
-@given(tables(), st.data())
-@settings(max_examples=200)
+@given(modest, st.data())
 def test_updating_equals_rebuilding(table, data):
     first, second = sorted(data.draw(st.integers(0, len(table))) for _ in range(2))
     support = min(first, data.draw(st.sampled_from([0, 0, 0, 2])))

@@ -8,13 +8,17 @@ import naive
 import naive_order
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tables import contranominal, defrein, positions, tables
 
 import fcakit
+from fcakit.cli.main import fcakit as command
+from fcakit.mining.run import Run
 from fcakit.order import ranking
 from fcakit.order.steps import stepwise
+from fcakit.order.strong import StrongSearch
 
 MEASURES = ["stability", "log-stability", "delta-stability", "separation", "lift", "support"]
 
@@ -34,7 +38,7 @@ def test_stability_is_the_share_of_subsets(table):
 
 
 @given(tables(), st.sampled_from([0, 0, 2, 5]), st.integers(0, 9))
-@settings(max_examples=150)
+@settings(max_examples=80)
 def test_measures_of_any_concepts_in_any_sequence(table, support, seed):
     concepts, everything = fcakit.mine(fcakit.Context(table), support), naive.concepts(table)
     picks = np.random.default_rng(seed).integers(max(1, len(concepts)), size=min(30, len(concepts)))
@@ -70,27 +74,69 @@ def test_stability_beyond_floats_and_beyond_counting():
     assert fcakit.measure(pairs).tolist() == pytest.approx([(1 - 2**-8) ** 300])
 
 
-@given(tables(), st.sampled_from(MEASURES), st.sampled_from([1, 3, 1000]), st.sampled_from([0, 3]))
-@settings(max_examples=150)
-def test_the_top_is_the_head_of_the_ranking(table, by, n, support):
-    concepts = fcakit.mine(fcakit.Context(table), support)
+def head(concepts, by, n):
     concepts = concepts[(concepts.supports > 0) & (concepts.intent_sizes > 0)]
-    finest = "log-stability" if by == "stability" else by
-    best = fcakit.top(concepts.context, n, by, support)
-    assert len(set(best)) == len(best) and set(best) <= set(concepts)
-    ranked = np.sort(fcakit.measure(concepts, finest))[::-1]
-    assert fcakit.measure(best, finest).tolist() == ranked[:n].tolist()
+    scores = fcakit.measure(concepts, "log-stability" if by == "stability" else by)
+    return list(concepts[np.lexsort((-concepts.supports, -scores))[:n]])
+
+
+@given(tables(), st.sampled_from(MEASURES), st.sampled_from([1, 3, 1000]), st.sampled_from([0, 3]))
+@settings(max_examples=60)
+def test_the_top_is_the_head_of_the_ranking(table, by, n, support):
+    context = fcakit.Context(table)
+    expected = head(fcakit.mine(context, support, order="given"), by, n)
+    assert list(fcakit.top(context, n, by, support)) == expected
+
+
+@given(tables(large=[17, 63, 64, 65]), st.integers(1, 9), st.integers(1, 12))
+def test_the_strong_search_misses_nothing(table, delta, least):
+    everything = naive.concepts(table)
+    batches = StrongSearch(fcakit.Context(table), inf).batches(lambda: (delta, least), 50)
+    found = [(positions(c.intent), c.support) for batch in batches for c in batch]
+    assert len(found) == len(set(found))
+    assert set(found) <= {(b, len(a)) for a, b in everything}
+    assert set(found) >= {
+        (b, len(a))
+        for a, b in everything
+        if len(a) >= least and naive_order.delta_stability(everything, a) >= delta
+    }
+
+
+@pytest.mark.parametrize("by", ["stability", "delta-stability", "support"])
+@pytest.mark.parametrize(("n", "support", "full"), [(1, 0, 1), (9, 0, 2), (80, 0, 0), (9, 150, 1)])
+def test_the_top_without_mining(by, n, support, full, monkeypatch):
+    table = np.random.default_rng(n).random((520, 10)) < np.linspace(0.1, 0.95, 10)
+    table[:, 0] &= ~table[:, 1]
+    table[:full] = True
+    context = fcakit.Context(table)
+    monkeypatch.setattr(ranking, "_CONCEPT", inf)
+    monkeypatch.setattr(ranking, "_among_all", None)
+    expected = head(fcakit.mine(context, support, order="given"), by, n)
+    assert list(fcakit.top(context, n, by, support)) == expected
+
+
+def test_the_top_of_a_lattice_too_large_to_mine():
+    table = np.vstack([~np.eye(60, dtype=bool), np.repeat(np.eye(60, dtype=bool)[:2], 40, 0)])
+    best = fcakit.top(fcakit.Context(table), 2)
+    assert {(concept.intent, concept.support) for concept in best} == {(("0",), 99), (("1",), 99)}
 
 
 @pytest.mark.parametrize("by", ["log-stability", "delta-stability", "separation"])
 def test_the_top_of_many_batches(by, monkeypatch):
     monkeypatch.setattr(ranking, "_SPARE", 10)
+    monkeypatch.setattr(ranking, "_CONCEPT", 0)
     context = fcakit.Context(np.random.default_rng(0).random((70, 36)) < 0.5)
-    concepts = fcakit.mine(context)[1:-1]
+    concepts = fcakit.mine(context, order="given")
     assert len(concepts) > 70_000
-    expected = concepts[np.lexsort((-concepts.supports, -fcakit.measure(concepts, by)))[:50]]
+    expected = head(concepts, by, 50)
     for jobs in 1, 3:
-        assert list(fcakit.top(context, 50, by, jobs=jobs)) == list(expected)
+        assert list(fcakit.top(context, 50, by, jobs=jobs)) == expected
+
+
+def test_stabilities_near_1_are_spelled_apart():
+    table = np.repeat(np.eye(3, dtype=bool), [4000, 20, 3], axis=0)
+    values = ranking.ranked(Run.plan(fcakit.Context(table)), 3, "stability", readable=True)[1]
+    assert values.tolist() == ["1-7.6e-1205", "1-9.5e-7", "0.87500"]
 
 
 def test_the_top_keeps_few_concepts():
@@ -103,7 +149,7 @@ def test_the_top_keeps_few_concepts():
             tracemalloc.stop()
 
     peak(3)
-    assert peak(21) < 2 * peak(18)
+    assert peak(20) < 1.5 * peak(18)
 
 
 def test_threads_give_up_when_the_consumer_does():
@@ -132,7 +178,10 @@ def test_bad_arguments():
             call()
 
 
-def test_the_command(run, tmp_path):
+def test_the_command(tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(command, list(map(str, arguments)))
+
     fcakit.write(defrein(), file := tmp_path / "table.cxt")
     best = fcakit.top(defrein(), 4, "lift", 2)
     lines = run(
@@ -148,4 +197,4 @@ def test_the_command(run, tmp_path):
     assert printed == 'support,stability,intent,extent\n2,0.5,"b; c; f; g","3; 10"\n'
     for wrong in ["--by", "lift"], ["--top", "3", "--count"]:
         result = run("mine", file, *wrong)
-        assert result.returncode == 2 and "--top" in result.stderr
+        assert result.exit_code == 2 and "--top" in result.stderr

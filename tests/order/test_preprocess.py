@@ -2,7 +2,7 @@ import naive
 import naive_boxes
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from tables import defrein, positions, tables
 
@@ -55,6 +55,26 @@ def test_preprocessing_then_restoring_changes_nothing(table, function, objects, 
     assert (one, one.support) == (restored[-1], restored[-1].support)
 
 
+@settings(max_examples=30)
+@given(some_tables, st.booleans(), st.integers(0, 2))
+def test_a_restored_lattice_is_the_originals(table, objects, support):
+    def summary(poset):
+        labelled = [(c.intent, c.support, poset.reduced_labels(c)) for c in poset[:20]]
+        intents = [concept.intent for concept in poset]
+        return labelled, {(intents[lower], intents[upper]) for lower, upper in poset.covers}
+
+    context, support = fcakit.Context(table), 0 if objects else min(support, len(table))
+    reduction, whole = fcakit.reduce(context, objects=objects), fcakit.Lattice(context, support)
+    smaller = fcakit.Lattice(reduction.context, support)
+    summary(smaller)  # what it has looked up must not carry over
+    restored = reduction.restore(smaller)
+    labelled, covers = summary(restored)
+    assert (len(restored), restored.context, covers) == (len(whole), context, summary(whole)[1])
+    assert labelled == [(c.intent, len(c.extent), whole.reduced_labels(c)) for c in restored[:20]]
+    row = {"new": context.attributes[::2]}
+    assert summary(restored.add_objects(row))[1] == summary(whole.add_objects(row))[1]
+
+
 @given(some_tables)
 def test_arrows_are_those_of_the_definition(table):
     down, up, double = map(cells, fcakit.arrows(fcakit.Context(table)))
@@ -66,3 +86,11 @@ def test_arrows_are_those_of_the_definition(table):
 def test_restore_refuses_a_result_of_another_context():
     with pytest.raises(fcakit.InputError, match="reduced context"):
         fcakit.reduce(defrein()).restore(fcakit.mine(defrein()))
+    with pytest.raises(fcakit.InputError, match="not Context"):
+        fcakit.reduce(defrein()).restore(defrein())
+
+
+def test_restore_refuses_an_iceberg_that_missed_objects():
+    reduction = fcakit.clarify(fcakit.Context([[1, 0], [1, 0], [0, 1]]))
+    with pytest.raises(fcakit.InputError, match="objects=False"):
+        reduction.restore(fcakit.Lattice(reduction.context, 2))

@@ -13,19 +13,29 @@ _BUDGET = 1 << 27  # words read
 _FOUND = 1 << 17
 
 
+def column_words(rows: Sets) -> int:
+    return (len(rows) + 511) // 512 * LANES
+
+
+def bit_columns(rows: Sets, attributes: Indices) -> Words:
+    """Bit sets of rows: all of them, then those of each of some attributes, then a spare one."""
+    columns = np.zeros((len(attributes) + 2, column_words(rows)), np.int64)
+    _pack(rows.offsets, rows.members, _places(rows, attributes), columns)
+    return columns
+
+
+def _places(rows: Sets, attributes: Indices) -> Words:
+    places = np.full(rows.width, len(attributes) + 1)
+    places[attributes] = np.arange(1, len(attributes) + 1)
+    return places * column_words(rows)
+
+
 class Ascent:
-    """Holds a column of all rows, and then the columns of some attributes, as bit sets."""
+    """Climbs from intents that consist of these attributes."""
 
     def __init__(self, rows: Sets, attributes: Indices) -> None:
-        self._rows, self._words = rows, self.words(rows)
-        self._places = np.full(rows.width, (len(attributes) + 1) * self._words)  # a spare column
-        self._places[attributes] = np.arange(1, len(attributes) + 1) * self._words
-        self._bits = np.zeros((len(attributes) + 2) * self._words, np.int64)
-        _pack(rows.offsets, rows.members, self._places, self._bits)
-
-    @staticmethod
-    def words(rows: Sets) -> int:
-        return (len(rows) + 511) // 512 * LANES
+        self._rows, self._words = rows, column_words(rows)
+        self._places, self._bits = _places(rows, attributes), bit_columns(rows, attributes)
 
     def __call__(self, intents: Sets) -> tuple[NDArray[np.int32], Sets]:
         """The neighbours of them all, and for each the number of the intent below it."""

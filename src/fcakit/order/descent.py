@@ -18,7 +18,6 @@ from fcakit.order.nodes import LISTS, WORD, Chain, Node, Table, descend, node_ro
 
 _BUDGET = 1 << 25  # in words or crosses read: some tens of milliseconds
 _FOUND = 1 << 16
-TUNE = [8.0, 1.0]
 
 
 class Below(NamedTuple):
@@ -36,7 +35,7 @@ class Descent:
     def __init__(self, rows: Sets, codes: Words, min_support: int) -> None:
         self._rows, self._local = rows, threading.local()
         self._table = Table(
-            rows.offsets, rows.members, codes, frequencies(rows), max(1, min_support), *TUNE
+            rows.offsets, rows.members, codes, frequencies(rows), max(1, min_support)
         )
         self._with_bottom = min_support == 0
 

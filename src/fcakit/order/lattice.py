@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 
@@ -47,7 +48,14 @@ class Lattice(Poset):
     ) -> None:
         run = Run.plan(context, min_support, jobs, min_frequency=min_frequency, progress=progress)
         self.min_support = run.search.min_support
-        self._options = jobs, progress, max_memory
+        self._rebuild = partial(
+            Lattice,
+            min_support=min_support,
+            jobs=jobs,
+            min_frequency=min_frequency,
+            progress=progress,
+            max_memory=max_memory,
+        )
         if self.min_support > context.shape[0]:
             raise InputError(f"min_support is more than the {context.shape[0]:,} objects")
         overhead = _CONCEPT + _LIKELY_COVERS * _COVER
@@ -76,12 +84,12 @@ class Lattice(Poset):
 
     def meet(self, *concepts: Member) -> Concept | None:
         """The largest common subconcept. In an iceberg, None if it has too few objects."""
-        meet = LazyLattice(self.context).meet(*(self[self.index(c)] for c in concepts))
+        meet = LazyLattice(self.context).meet(*map(self._concept, concepts))
         return meet if meet.support >= self.min_support else None
 
     def join(self, *concepts: Member) -> Concept | None:
         """The smallest common superconcept. That of no concepts is `bottom`."""
-        join = LazyLattice(self.context).join(*(self[self.index(c)] for c in concepts))
+        join = LazyLattice(self.context).join(*map(self._concept, concepts))
         return join if join.support >= self.min_support else None
 
     @property
@@ -104,16 +112,17 @@ class Lattice(Poset):
     def add_objects(self, objects: Context | Mapping[object, Iterable[object] | str]) -> "Lattice":
         """The lattice of the context with more objects. This one stays as it is.
 
+        Only what changes is computed, and new concepts come last. An iceberg is mined again, and
+        so is a lattice that changes enough for that to be faster.
+
         :param objects: their context, or a mapping from each name to its attributes. Attributes
             are matched by name, and unknown ones are appended.
         """
         context = stacked(self.context, objects)
-        jobs, progress, max_memory = self._options
-        if self.min_support or (parts := grown(self, context)) is None:
-            return Lattice(
-                context, self.min_support, jobs, progress=progress, max_memory=max_memory
-            )
+        iceberg = self.min_support or self._rebuild.keywords["min_frequency"]
+        if iceberg or (parts := grown(self, context)) is None:
+            return self._rebuild(context)
         lattice = Lattice.__new__(Lattice)
-        lattice.min_support, lattice._options = 0, self._options
+        lattice.min_support, lattice._rebuild = 0, self._rebuild
         lattice.concepts, lattice.lower_sets = parts
         return lattice

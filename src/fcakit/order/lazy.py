@@ -34,7 +34,9 @@ class LazyLattice:
         """The concept that these attributes generate."""
         context = self.context
         members = context.attribute_labels.locate(attributes).tolist()
-        return self._of_extents(context.extents(Sets.from_lists([members], context.shape[1])))[0]
+        extent = context.extents(Sets.from_lists([members], context.shape[1]))
+        intent = context.attribute_labels.of(context.intents(extent)[0])
+        return Concept(context, intent, len(extent.members))
 
     def object_concept(self, name: object) -> Concept:
         """The smallest concept that has this object."""
@@ -46,30 +48,29 @@ class LazyLattice:
 
     def meet(self, *concepts: Concept) -> Concept:
         """The largest common subconcept."""
-        return self.find(name for concept in concepts for name in self._own(concept).intent)
+        return self.find(name for concept in concepts for name in self.require(concept).intent)
 
     def join(self, *concepts: Concept) -> Concept:
         """The smallest common superconcept."""
-        intents = [set(self._own(concept).intent) for concept in concepts]
+        intents = [set(self.require(concept).intent) for concept in concepts]
         return self.find(set.intersection(*intents)) if intents else self.bottom
 
     def upper_neighbours(self, concept: Concept) -> Concepts:
         """The concepts directly above."""
-        intent = self.context.attribute_labels.locate(self._own(concept).intent)
+        intent = self.context.attribute_labels.locate(self.require(concept).intent)
         return Concepts.from_intents(self.context, _largest_parts(self.context.columns, intent))
 
     def lower_neighbours(self, concept: Concept) -> Concepts:
         """The concepts directly below."""
-        extent = self.context.object_labels.locate(self._own(concept).extent)
-        return self._of_extents(_largest_parts(self.context.rows, extent))
+        extent = self.context.object_labels.locate(self.require(concept).extent)
+        extents = _largest_parts(self.context.rows, extent)
+        return Concepts.from_intents(self.context, self.context.intents(extents), extents.sizes)
 
     def __repr__(self) -> str:
         return "<LazyLattice of {:,} objects × {:,} attributes>".format(*self.context.shape)
 
-    def _of_extents(self, extents: Sets) -> Concepts:
-        return Concepts.from_intents(self.context, self.context.intents(extents), extents.sizes)
-
-    def _own(self, concept: Concept) -> Concept:
+    def require(self, concept: Concept) -> Concept:
+        """The same concept, or an error if it is none of this context."""
         if not isinstance(concept, Concept):
             raise InputError(f"expected a Concept, not {concept!r}; find() gives one")
         if set(self.context.closure(concept.intent)) != set(concept.intent):

@@ -59,8 +59,6 @@ class Table(NamedTuple):
     codes: Words
     frequencies: Words
     min_support: int
-    t1: float
-    t2: float
 
 
 class Chain(NamedTuple):
@@ -142,9 +140,8 @@ def _fill_bits(table: Table, chain: Chain, node: Node, words: int) -> None:
         row, at, bit = arena[node.rows + i], extent + (i >> 6), 1 << (i & 63)
         arena[at] |= bit
         for k in range(table.offsets[row], table.offsets[row + 1]):
-            arena[at + words * (chain.place[table.members[k]] + 1)] |= (
-                bit  # if not live, the extent
-            )
+            column = chain.place[table.members[k]] + 1  # if it is not live, the extent
+            arena[at + words * column] |= bit
 
 
 @inline
@@ -237,10 +234,10 @@ def _cut_bits(table: Table, chain: Chain, parent: Node, node: Node) -> bool:
             if _common(arena, extent, extent, words) == count:
                 break
 
+    # A new frame pays if it is much shorter, and most of all if it is one word.
     reading = count * (node.size + parent.live * count // parent.support // 4)
-    if (count <= 64 and reading <= table.t1 * parent.live * words) or (
-        4 * count <= 64 * words and words > LANES and reading <= table.t2 * parent.live * words
-    ):
+    staying, shorter = parent.live * words, words > LANES and 4 * count <= 64 * words
+    if (count <= 64 and reading <= 8 * staying) or (shorter and reading <= staying):
         end = node.rows
         for w in range(words):
             word = arena[extent + w]

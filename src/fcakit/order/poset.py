@@ -1,8 +1,9 @@
 """Any concepts of one context, with their order."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,7 +112,7 @@ class Poset:
 
     def leq(self, lower: Member, upper: Member) -> bool:
         """Whether the first is a subconcept of the second, or the same."""
-        return self[self.index(lower)] <= self[self.index(upper)]
+        return self._concept(lower) <= self._concept(upper)
 
     def upper_neighbours(self, concept: Member) -> Concepts:
         """The concepts directly above."""
@@ -170,6 +171,12 @@ class Poset:
 
     # The other layers work on positions. A subclass gives one of the first two.
 
+    def with_concepts(self, concepts: Concepts) -> Self:
+        """The same order between as many other concepts."""
+        other = copy(self)
+        other.concepts = concepts
+        return other
+
     @cached_property
     def lower_sets(self) -> Sets:
         return transpose(self.upper_sets)
@@ -209,6 +216,10 @@ class Poset:
         members = self.context.attribute_labels.locate(intent).tolist()
         index = int(self.locate(Sets.from_lists([members], self.context.shape[1]))[0])
         return index if index >= 0 and self.concepts.intent_sizes[index] == len(members) else -1
+
+    def _concept(self, member: Member) -> Concept:
+        index = self.index(member)
+        return member if isinstance(member, Concept) else self[index]
 
     def _at(self, index: int) -> Concept | None:
         return None if index < 0 else self[index]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, overload
+from typing import NamedTuple, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,11 @@ from fcakit.core.errors import InputError
 from fcakit.core.inclusion import distinct
 from fcakit.core.sets import Indices, Sets, joined
 from fcakit.mining.run import require_context
+from fcakit.order.lattice import Lattice
+from fcakit.order.lazy import LazyLattice
+from fcakit.order.poset import Poset
+
+P = TypeVar("P", bound=Poset)
 
 MAX_ARROW_CELLS = 500_000_000
 
@@ -43,15 +48,32 @@ class Reduction:
     def restore(self, result: Concept) -> Concept: ...
     @overload
     def restore(self, result: Concepts) -> Concepts: ...
-    def restore(self, result: Concept | Concepts) -> Concept | Concepts:
-        """A result of the smaller context, with the original objects, attributes and supports."""
-        original = self.original
+    @overload
+    def restore(self, result: P) -> P: ...
+    def restore(self, result: Concept | Concepts | Poset) -> Concept | Concepts | Poset:
+        """A result of the smaller context, with the original objects, attributes and supports.
+
+        Each concept keeps its index, so covers stay as they are.
+        """
         if isinstance(result, Concept):
-            support = len(original.extent(result.intent))
-            return Concept(original, original.closure(result.intent), support)
+            LazyLattice(self.context).require(result)
+            return LazyLattice(self.original).find(result.intent)
+        if not isinstance(result, Concepts | Poset):
+            raise InputError(f"restore takes concepts or a lattice, not {type(result).__name__}")
         if result.context != self.context:
             raise InputError("restore takes a result of the reduced context, reduction.context")
-        width = original.shape[1]
+        if isinstance(result, Concepts):
+            return self._restored(result)
+        fewer_objects = len(self.kept_objects) < self.original.shape[0]
+        if isinstance(result, Lattice) and result.min_support and fewer_objects:
+            raise InputError(
+                "this iceberg counted only the objects that were kept, so it lacks concepts that "
+                "are frequent in the original; reduce or clarify with objects=False"
+            )
+        return result.with_concepts(self._restored(result.concepts))
+
+    def _restored(self, result: Concepts) -> Concepts:
+        original, width = self.original, self.original.shape[1]
         intents, supports = [], [np.empty(0, np.int64)]
         for batch in result.batches():
             inner = batch.intent_sets()

@@ -18,7 +18,7 @@ from fcakit.core.errors import InputError
 from fcakit.core.jit import kernel
 from fcakit.core.lectic import Order
 from fcakit.core.sets import Indices, Sets, joined
-from fcakit.order.ascent import Ascent
+from fcakit.order.ascent import Ascent, column_words
 from fcakit.order.index import Index, Words, keys_of
 from fcakit.order.poset import Poset, equal_sets
 
@@ -64,7 +64,7 @@ def grown(lattice: Poset, context: Context) -> tuple[Concepts, Sets] | None:
     old, count = lattice.context, len(lattice)
     rows = context.rows.take(np.arange(old.shape[0], context.shape[0]))
     attributes = np.unique(rows.members)
-    if len(rows) > _MOST_OBJECTS or len(attributes) * Ascent.words(context.rows) > _MOST_WORDS:
+    if len(rows) > _MOST_OBJECTS or len(attributes) * column_words(context.rows) > _MOST_WORDS:
         return None
     if context.shape[1] > old.shape[1] and np.any(old.rows.sizes == old.shape[1]):
         return None  # the old bottom would stay as one more concept
