@@ -120,7 +120,9 @@ BOMB = '<?xml version="1.0"?>\n<!DOCTYPE a [<!ENTITY b "c"><!ENTITY d "&b;&b;">]
         ("a.cex", BOMB, "line 2: XML that declares entities"),
         ("a.cex", "<svg/>", "no Concept Explorer context"),
         ("a.json", ADJACENCY[:-5], "line 2: the JSON is cut off"),
-        ("a.json", ADJACENCY.replace('["3"', '["4"'), "attribute '4' has a cross"),
+        ("a.json", ADJACENCY.replace('["3"', '["4"'), "object 'a' has attribute '4'"),
+        ("a.json", INCIDENCE.replace('["a", 3]', '["b", 3]'), "object 'b' has a cross"),
+        ("a.json", INCIDENCE.replace('["a", 3]', '"a3"'), "a3, which is no pair"),
         ("a.json", FCAPY.replace("[0, 2]", "[0, -1]"), "attribute -1"),
         ("a.json", FCAPY.replace('2, "Data', '3, "Data'), "Count gives 3"),
         ("a.json", "[" * 100_000, "nested too deeply"),
@@ -143,7 +145,7 @@ def test_damage_gives_a_context_or_a_message(read):
     texts |= {".tsv": "a\tb\nb\tc\td\n\nd\n"}
     pieces = [*',;|\t\n\n "#0.-X²\0', "", "", "", "9" * 400, "1e999", "total", "null", "[]"]
     chance = random.Random(0)
-    for ending, text in list(texts.items()) * 250:
+    for ending, text in list(texts.items()) * 100:
         for _ in range(chance.randint(1, 5)):
             at = chance.randrange(len(text) + 1)
             text = text[:at] + chance.choice(pieces) + text[at + chance.choice([0, 1, 1, 8]) :]

@@ -29,7 +29,7 @@ def test_contexts_have_their_known_sizes_and_counts(data):
         ("formats/other/mango.csv", (8, 10), 22),
         ("formats/other/aromatic.csv", (12, 8), None),
         ("tables/zoo.csv", (101, 28), 379),
-        ("tables/mushroom.csv", (8124, 118), None),
+        ("tables/mushroom.csv", (8124, 117), None),
         ("tables/tic-tac-toe.csv", (958, 29), 59505),
         ("tables/house-votes-84.csv", (435, 34), None),
     ],
@@ -48,7 +48,7 @@ def test_nominal_scales_give_the_benchmark_context(data):
 def test_titanic(data):
     context = fcakit.read(data / "tables/titanic.csv")
     assert context.intent("Moran, Mr. James") == (
-        *("pclass=3", "sex=male", "sibsp=0", "parch=0"),
+        *("pclass=3", "sex=male", "sibsp<1", "parch<1"),
         *("fare<15", "fare<30", "fare≥7.9", "embarked=Q"),
     )
     assert len(context.extent(["survived", "sex=female"])) == 233

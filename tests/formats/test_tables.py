@@ -99,6 +99,8 @@ def test_long_files_read_as_short_ones_do(tmp_path, monkeypatch, late):
             "count": random.integers(10**6, size=size).astype(object),
             "seen": pd.to_datetime(random.integers(10**9, size=size), unit="s"),
             "flag": random.integers(2, size=size),
+            "bit": random.integers(2, size=size),
+            "always": 1,
         }
     )
     frame.loc[size - 2, ["share", "count"]] = late

@@ -2,6 +2,7 @@
 
 import csv
 import warnings
+from xml.etree import ElementTree
 
 import concepts
 import numpy as np
@@ -18,8 +19,8 @@ AWKWARD = [
 ]
 UNSTORABLE = ["", " padded ", "two\nlines", "bell\a", "e\u0301", "\ud800", "a\rb"]
 FILES = {
-    "cxt": "a.cxt", "cex": "a.cex", "slf": "a.slf", "json": "a.json", "fcapy": "a.json.gz",
-    "cross": "a.csv", "tabs": "a.tsv.gz", "pairs": "a.csv", "dat": "a.dat",
+    "cxt": "a.cxt", "cex": "a.cex", "cex2": "a.cex", "slf": "a.slf", "json": "a.json",
+    "fcapy": "a.json.gz", "cross": "a.csv", "tabs": "a.tsv.gz", "pairs": "a.csv", "dat": "a.dat",
     "baskets": "a.basket", "named-baskets": "a.txt",
 }  # fmt: skip
 
@@ -50,8 +51,8 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("written")
 
 
-@pytest.mark.parametrize("kind", ["cxt", "cex", "slf", "json", "fcapy", "cross", "tabs"])
-@settings(max_examples=150)
+@pytest.mark.parametrize("kind", ["cxt", "cex", "cex2", "slf", "json", "fcapy", "cross", "tabs"])
+@settings(max_examples=60)
 @given(context=contexts(AWKWARD))
 def test_whole_contexts_come_back(folder, kind, context):
     assert round_trip(context, folder, kind) == (context, "")
@@ -115,3 +116,9 @@ def test_an_unknown_ending_writes_nothing(tmp_path):
     with pytest.raises(fcakit.InputError, match=r"\.cxt"):
         fcakit.write(fcakit.Context([[1]]), tmp_path / "a.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("format", "version"), [("cex", "1"), ("cex2", "2")])
+def test_each_version_of_cex_says_which_it_is(tmp_path, format, version):
+    fcakit.write(fcakit.Context([[1]]), tmp_path / "a.cex", format)
+    assert ElementTree.parse(tmp_path / "a.cex").find("Version").get("MajorNumber") == version

@@ -63,6 +63,10 @@ def test_named_scales(cells, spec, rows):
         (["F", "F"], ["x=F", "x=F"]),
         (["+", "-", "0"], ["x=+", "x=-", "x=0"]),
         (["EU", "NA", "", "#N/A"], ["x=EU", "x=NA", "", ""]),
+        (["male", "NA", "?", "N/A", "none"], ["x=male", "", "", "", "x=none"]),
+        (["R;SQL", "SQL", "R", "Go;R;SQL"], ["x=R x=SQL", "x=SQL", "x=R", "x=Go x=R x=SQL"]),
+        (["Ulm, DE", "Bonn, DE"] * 2, ["x=Ulm, DE", "x=Bonn, DE"] * 2),
+        (["none"] * 5 + [f"a remark that is made {k} times" for k in range(3)], [""] * 8),
         (["male", "Male ", "male", "male."], ["x=male"] * 4),
         (["AA", "Aa", "aa"], ["x=AA", "x=Aa", "x=aa"]),
         (["AaBb", "aabb", "aabb"], ["x=AaBb", "x=aabb", "x=aabb"]),
@@ -86,6 +90,44 @@ def test_default_thresholds_are_few_and_round():
     assert [m for m in context.attributes if "≥" in m] == [
         *("age≥20", "age≥40", "age≥60", "day≥2006-01-01", "day≥2011-01-01", "day≥2016-01-01")
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "thresholds"),
+    [
+        ("siblings", [0] * 30 + [1] * 9 + [2] * 3 + [3, 4, 8], ["1"]),
+        ("legs", [0, 2, 4, 4, 6] * 4, []),
+        ("rating", [1, 2, 3, 4, 5] * 4, ["2", "3", "4", "5"]),
+        ("balance", ["(1,200.00)", "(5.00)", "30.00"], ["-5", "30"]),
+        ("share", ["0.5", "007", "30.5"], ["7", "30"]),
+        ("start", ["6:00", "09:30:00", "1:00 PM"], ["09:00", "13:00"]),
+        ("open", ["9:00-12:00", "9:00-17:00", "8:00-11:00"], []),
+        ("month", ["Dec 2023", "January 2024", "Feb 2024"], ["2024-01-01", "2024-02-01"]),
+        ("due date", [45292, 45323, 45352], ["2024-02-01", "2024-03-01"]),
+        ("due", ["45292", "2024-02-01", "45352"], ["2024-02-01", "2024-03-01"]),
+        ("sales to date", [20000, 30000, 40000], ["30000", "40000"]),
+    ],
+)
+def test_what_gets_thresholds(name, cells, thresholds):
+    context = fcakit.scale({"name": [f"row {k}" for k in range(len(cells))], name: cells})
+    assert [m.partition("≥")[2] for m in context.attributes if "≥" in m] == thresholds
+
+
+@pytest.mark.parametrize(
+    "cell", ["2024/03/01 1:00:00 PM GMT+1", "2024-03-01 12:00:00 UTC", "1 Mar 2024 06:30 -05:30"]
+)
+def test_an_offset_from_utc_is_taken_off(cell):
+    assert scaled([cell], "bins:2024-03-01 12:00,2024-03-01 12:01") == [
+        "2024-03-01 12:00≤x<2024-03-01 12:01"
+    ]
+
+
+def test_a_long_frame_scales_as_its_first_rows_do():
+    kinds = pd.Categorical(["a", None, "b"], ["unused", "b", "a"])
+    short = pd.DataFrame({"kind": kinds, "word": ["p", "q", None], "on": [True, False, True]})
+    context = fcakit.scale(pd.concat([short] * 7000, ignore_index=True))
+    assert context.attributes == ("kind=a", "kind=b", "word=p", "word=q", "on")
+    assert context.to_numpy().tolist() == [[1, 0, 1, 0, 1], [0, 0, 0, 1, 0], [0, 1, 0, 0, 1]] * 7000
 
 
 def test_a_long_column_gets_even_parts():

@@ -1,7 +1,8 @@
 """Reading files, as users call it."""
 
 import logging
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
@@ -29,14 +30,17 @@ def read(
     format: str | None = None,
     *,
     scales: "Scales | Scaling | None" = None,
+    texts: Mapping[str, Any] | None = None,
     **hints: Unpack[Hints],
 ) -> Context:
     """The context in a file. Every argument but the first overrides what is found by itself.
 
-    :param path: the file, perhaps packed with gzip; ``"-"`` is standard input.
+    :param path: the file, perhaps packed with gzip; ``"-"`` is standard input. A folder gives
+        the context of its texts and their words.
     :param format: ``cxt``, ``cex``, ``slf``, ``dat`` or ``json``; or, for rows of cells,
         ``cross``, ``table``, ``pairs``, ``baskets`` or ``named-baskets``.
     :param scales: for a table, the scales of some columns as in `scale`, or a fitted `Scaling`.
+    :param texts: for a folder, options of `TextScaler`, such as ``{"stem": "russian"}``.
     :param sheet: the name of a workbook's sheet, or its number from 1.
     :param header: whether the first row names the columns.
     :param separator: the character between cells.
@@ -44,11 +48,11 @@ def read(
     :param decimal: ``"point"`` or ``"comma"``, for numbers like 1,234.
     :param dates: ``"day-first"`` or ``"month-first"``, for dates like 01/02/2024.
     """
-    source = Source(path, **hints)
+    source = Source(path, texts=texts, **hints)
     context, _, scaling = read_source(source, format, scales)
     if scaling and (left_out := scaling.left_out):
         source.notes.append(f"left out {left_out}; --scale keeps a column")
-    _remark(source)
+    remark(source)
     return context
 
 
@@ -65,10 +69,10 @@ def read_table(path: File, **hints: Unpack[Hints]) -> "Table":
         if found and found != "dat":
             raise InputError(f"this is read as {DESCRIPTIONS[found]}, and has no columns")
         table = read_columns(source)
-    _remark(source)
+    remark(source)
     return table
 
 
-def _remark(source: Source) -> None:
+def remark(source: Source) -> None:
     for note in source.notes:
         logging.getLogger("fcakit").info("%s: %s", source.name, note)

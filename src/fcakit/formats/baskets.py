@@ -5,16 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-import numpy as np
-
 from fcakit.core.context import Context
-from fcakit.core.sets import Sets
 from fcakit.formats import losses
 from fcakit.formats.grid import Grid, Row
 from fcakit.formats.header import evidence, is_title
-from fcakit.formats.lines import lines_of, named_rows
+from fcakit.formats.lines import lines_of, named_rows, sets_of
 from fcakit.formats.spreadsheet import csv_cell
-from fcakit.scaling.column import Coded
 from fcakit.scaling.headings import says_list
 from fcakit.scaling.marks import MARKS
 from fcakit.scaling.scales import warn_of_variants
@@ -100,11 +96,9 @@ def read(grid: Grid, named: bool, header: bool | None, notes: list[str]) -> Cont
     if named:
         objects, rows = [cells[0] for cells in rows], [cells[1:] for cells in rows]
     lists = [list(filter(None, cells)) for cells in rows]
-    items = Coded.of(list(chain.from_iterable(lists)))
-    warn_of_variants(items.texts)
-    owners = np.repeat(np.arange(len(lists)), np.array(list(map(len, lists)), np.int64))
-    sets = Sets.from_pairs(owners, items.codes, len(lists), len(items.texts))
-    return Context(sets, objects, items.texts)
+    places = {item: k for k, item in enumerate(dict.fromkeys(chain.from_iterable(lists)))}
+    warn_of_variants(places)
+    return Context(sets_of(lists, places), objects, places)
 
 
 def write(context: Context, separator: str) -> Iterator[bytes]:

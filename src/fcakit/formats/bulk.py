@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from fcakit.core.parallel import in_order
 from fcakit.formats.grid import Grid, Row
 from fcakit.formats.spreadsheet import cell_texts
-from fcakit.scaling.arrow import EXACT, coded_of, quantities_of
-from fcakit.scaling.column import Column, Notation, Quantities
+from fcakit.scaling.arrow import EXACT, coded_of, numpy_of, quantities_of
+from fcakit.scaling.column import Coded, Column, Notation, Quantities
+from fcakit.scaling.table import jobs_for
 
 _ABSENT = ["", "NA", "N/A", "n/a", "null", "NULL", "None", "?", "-"]
 _CODED = pa.dictionary(pa.int32(), pa.string())
@@ -33,9 +34,7 @@ def read_columns(
     quoted = text.find(b'"', start) >= 0
     if quoted and (text.count(b'"', start) % 2 or grid.separator.encode() + b' "' in text):
         return None
-    heads = [
-        Column.of("", [row.cells[k] for row in sample if k < len(row.cells)]) for k in range(width)
-    ]
+    heads = list(islice(zip_longest(*(row.cells for row in sample), fillvalue=""), width))
     types = [_type(head, notation) for head in heads]
     body = pa.py_buffer(text)[start:]
     table = _parse(body, grid.separator, quoted, types, notation)
@@ -45,31 +44,38 @@ def read_columns(
     if table is None or any(any(coded_of(extra).texts) for extra in table.columns[len(names) :]):
         return None
 
-    def column(name: str, array: Any, head: Column) -> Column:
+    def column(name: str, array: Any, head: Sequence[str]) -> Column:
         typed = None
         if array.type == pa.float64():
             typed = quantities_of(array)
-        elif array.type == pa.string() and head.quantities and not head.quantities.strays:
-            typed = _cast(array, head.quantities.dates, notation)
+        elif array.type == pa.string() and (found := Column.of("", head).quantities):
+            typed = None if found.strays else _cast(array, found.dates, notation)
         if typed:
             typed = typed._replace(notation=notation)
             return Column(name, len(array), lambda: coded_of(array, cell_texts), typed)
-        coded = coded_of(array, cell_texts)
+        coded = _bits(array) or coded_of(array, cell_texts)
         return Column(name, len(array), lambda: coded)
 
-    if len(table) < 20_000:  # too little work in a column to hand it to a thread
-        return list(map(column, names, table.columns, heads))
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(column, names, table.columns, heads))
+    parts = zip(names, table.columns, heads, strict=False)
+    return list(in_order(lambda part: column(*part), parts, jobs_for(len(table))))
 
 
-def _type(head: Column, notation: Notation) -> Any:
+def _bits(array: Any) -> Coded | None:
+    """A column of zeros and ones is its own code."""
+    if array.type != pa.uint8() or array.null_count:
+        return None
+    values = numpy_of(array, np.uint8)
+    low, high = int(values.min()), int(values.max())
+    return Coded(["0", "1"][low : high + 1], values - low) if high <= 1 else None
+
+
+def _type(cells: Sequence[str], notation: Notation) -> Any:
     """How Arrow should hold a column. Whole numbers may be codes, so they come as text."""
-    if head.variety and set(head.coded.texts) <= {"0", "1"}:
+    if (texts := set(cells)) <= {"0", "1"}:
         return pa.uint8()
-    if head.variety <= max(12, head.size // 2):
+    if len(texts) <= max(12, len(cells) // 2):
         return _CODED
-    head = head.take(np.arange(min(head.size, 60)))
+    head = Column.of("", cells[:60])
     found = head.quantities
     fractions = found and not (found.dates or found.strays or head.whole)
     return pa.float64() if fractions and notation.decimal else pa.string()

@@ -1,4 +1,4 @@
-"""Concept Explorer's XML. Versions 1 and 2 differ only in what follows the context."""
+"""Concept Explorer's XML. Version 2, of ConExp-NG, differs only in what follows the context."""
 
 import re
 from collections.abc import Iterator
@@ -8,21 +8,18 @@ from xml.parsers.expat import ErrorString
 
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
-from fcakit.core.sets import Sets
-from fcakit.formats.lines import named_rows
+from fcakit.formats.lines import named_rows, sets_of
 from fcakit.formats.losses import storable
 from fcakit.formats.source import Source
 from fcakit.scaling.text import tidy
 
 _HEAD = b"""<?xml version="1.0" encoding="UTF-8"?>
-<ConceptualSystem><Version MajorNumber="1" MinorNumber="0"/>
+<ConceptualSystem><Version MajorNumber="%b" MinorNumber="0"/>
 <Contexts><Context Identifier="0" Type="Binary">
 <Attributes>
 """
-_TAIL = b"""</Objects>
-</Context></Contexts>
-<RecalculationPolicy Value="Clear"/><Lattices/></ConceptualSystem>
-"""
+_TAIL = b"</Objects>\n</Context></Contexts>\n%b<Lattices/></ConceptualSystem>\n"
+_POLICY = b'<RecalculationPolicy Value="Clear"/>'
 
 
 def read(source: Source) -> Context:
@@ -33,13 +30,11 @@ def read(source: Source) -> Context:
     if len(places) < len(attributes):
         raise InputError("two attributes have the same Identifier")
     names = _names(objects)
-    rows = []
-    for name, node in zip(names, objects, strict=True):
-        keys = [has.get("AttributeIdentifier", "").strip() for has in node.iter("HasAttribute")]
-        if unknown := [key for key in keys if key not in places]:
-            raise InputError(f"object {name!r} has attribute {unknown[0]!r}, which is not declared")
-        rows.append([places[key] for key in keys])
-    return Context(Sets.from_lists(rows, len(attributes)), names, _names(attributes))
+    rows = [
+        [has.get("AttributeIdentifier", "").strip() for has in node.iter("HasAttribute")]
+        for node in objects
+    ]
+    return Context(sets_of(rows, places, names), names, _names(attributes))
 
 
 def _parse(text: bytes) -> ElementTree.Element:
@@ -69,8 +64,8 @@ def _names(nodes: list[ElementTree.Element]) -> list[str]:
     return tidy(node.findtext("Name", str(k)) for k, node in enumerate(nodes))
 
 
-def write(context: Context) -> Iterator[bytes]:
-    yield _HEAD
+def write(context: Context, version: str) -> Iterator[bytes]:
+    yield _HEAD % version.encode()
     for k, name in enumerate(storable(context.attribute_labels)):
         yield f'<Attribute Identifier="{k}">{_name(name)}</Attribute>\n'.encode()
     yield b"</Attributes>\n<Objects>\n"
@@ -78,7 +73,7 @@ def write(context: Context) -> Iterator[bytes]:
     rows = named_rows(context.rows, tags)
     for name, row in zip(storable(context.object_labels), rows, strict=True):
         yield f"<Object>{_name(name)}<Intent>{''.join(row)}</Intent></Object>\n".encode()
-    yield _TAIL
+    yield _TAIL % (_POLICY if version == "1" else b"")
 
 
 def _name(name: str) -> str:

@@ -1,6 +1,7 @@
 """Finding the header of a table among titles, group headings and units."""
 
-from itertools import pairwise, takewhile
+from collections.abc import Iterator
+from itertools import accumulate, pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from fcakit.formats.grid import Grid, Row
@@ -11,6 +12,7 @@ from fcakit.scaling.numbers import parse_number
 from fcakit.scaling.text import MISSING, fold
 
 _TITLE_ROWS = 25
+_ANSWERS = {"Response", "Open-Ended Response"}  # under the questions from SurveyMonkey
 _SAMPLE = 30  # rows and columns that a guess looks at
 
 
@@ -33,6 +35,12 @@ def find_header(grid: Grid, present: bool | None) -> Header:
         used = min(len(rows[0].cells), max(row.reach for row in rows))
         names = [f"column {k + 1}" if k < used else "" for k in range(len(rows[0].cells))]
         return Header(names, rows, notes)
+    if len(rows) > 2 and not rows[1].cells[0] and not _ANSWERS.isdisjoint(rows[1].cells):
+        notes.append(f"joined the questions to their options in {grid.unit} {rows[1].line}")
+        rows = [Row(rows[1].line, _questions(rows[0].cells, rows[1].cells)), *rows[2:]]
+    if len(rows) > 2 and rows[2].cells[0].startswith('{"ImportId"'):  # from Qualtrics
+        notes.append(f"skipped the questions and their ids, from {grid.unit} {rows[1].line}")
+        rows = [rows[0], *rows[3:]]
     if _is_subheading(rows):
         upper, lower = rows[:2]
         first = _kind([row.cells[0] for row in rows[2:_SAMPLE]])  # a row of data has a name there
@@ -45,6 +53,15 @@ def find_header(grid: Grid, present: bool | None) -> Header:
             notes.append(f"skipped the units in {grid.unit} {lower.line}")
     header, *body = rows
     return Header([""] * _lacks_corner(header, body) + header.cells, body, notes)
+
+
+def _questions(upper: list[str], lower: list[str]) -> list[str]:
+    """A question stands above the first of its options."""
+    questions: Iterator[str] = accumulate(upper, lambda previous, cell: cell or previous)
+    return [
+        f"{question}: {option}" if option and option not in _ANSWERS else question
+        for question, option in zip_longest(questions, lower, fillvalue="")
+    ]
 
 
 def evidence(rows: list[Row]) -> int:

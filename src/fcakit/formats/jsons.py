@@ -6,8 +6,7 @@ from typing import Any
 
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
-from fcakit.core.sets import Sets
-from fcakit.formats.lines import named_rows
+from fcakit.formats.lines import named_rows, sets_of
 from fcakit.formats.source import Source
 
 _UNKNOWN = "this JSON holds no context in the form of conexp-clj or FCApy"
@@ -38,27 +37,29 @@ def _conexp(content: Any) -> Context:
         rows = [_names(entry["attributes"]) for entry in entries]
     else:
         objects = _names(content["objects"])
-        rows = [[] for _ in objects]
-        owners = _places(objects, "object")
-        for pair in map(_names, _list(content["incidence"])):
-            if len(pair) != 2:
-                raise InputError(f"the incidence holds {pair}, which is no pair")
-            rows[owners(pair[0])].append(pair[1])
-    place = _places(attributes, "attribute")
-    sets = Sets.from_lists((map(place, row) for row in rows), len(attributes))
-    return Context(sets, objects, attributes)
+        rows = _gathered(_list(content["incidence"]), objects)
+    return Context(sets_of(rows, _places(attributes, "attribute"), objects), objects, attributes)
+
+
+def _gathered(pairs: list[Any], objects: list[str]) -> list[list[str]]:
+    rows: dict[str, list[str]] = {name: [] for name in _places(objects, "object")}
+    for pair in pairs:
+        if type(pair) is not list or len(pair) != 2:
+            raise InputError(f"the incidence holds {str(pair)[:40]}, which is no pair")
+        owner, attribute = pair if type(pair[0]) is type(pair[1]) is str else _names(pair)
+        if owner not in rows:
+            raise InputError(f"object {owner!r} has a cross, but is not declared")
+        rows[owner].append(attribute)
+    return list(rows.values())
 
 
 def _fcapy(labels: Any, table: Any) -> Context:
     objects, attributes = labels.get("ObjNames"), _names(labels["Params"]["AttrNames"])
     rows = [_list(entry["Inds"]) for entry in _list(table["Data"])]
     if table.get("Count", len(rows)) != len(rows):
-        raise InputError(f"Count gives {table['Count']} objects, but Data holds {len(rows):,}")
-    for k, row in enumerate(rows):
-        if wrong := [m for m in row if type(m) is not int or not 0 <= m < len(attributes)]:
-            raise InputError(f"object {k} has attribute {wrong[0]!r}, which is not declared")
+        raise InputError(f"Count gives {table['Count']!r} objects, but Data holds {len(rows):,}")
     names = None if objects is None else _names(objects)
-    return Context(Sets.from_lists(rows, len(attributes)), names, attributes)
+    return Context(sets_of(rows, {k: k for k in range(len(attributes))}), names, attributes)
 
 
 def _list(value: Any) -> list[Any]:
@@ -71,18 +72,12 @@ def _names(values: Any) -> list[str]:
     return [value if isinstance(value, str) else _dump(value) for value in _list(values)]
 
 
-def _places(names: list[str], kind: str) -> Any:
+def _places(names: list[str], kind: str) -> dict[str, int]:
     places = {name: k for k, name in enumerate(names)}
     if len(places) < len(names):
         twice = next(name for k, name in enumerate(names) if places[name] != k)
         raise InputError(f"{kind} {twice!r} is declared twice, so its crosses are ambiguous")
-
-    def place(name: str) -> int:
-        if name not in places:
-            raise InputError(f"{kind} {name!r} has a cross, but is not declared")
-        return places[name]
-
-    return place
+    return places
 
 
 def write_conexp(context: Context) -> Iterator[bytes]:

@@ -28,10 +28,12 @@ def read_cells(
     if guess and pairs.are_pairs(table, table.names[:1] != ("column 1",)):
         layout = "pairs"
         source.notes.append(
-            "took each row for an object and an attribute; --from table scales both"
+            "took each row for an object and an attribute; --from table scales the columns"
         )
     if layout == "pairs":
-        return pairs.read(table, source.notes), layout, None
+        if isinstance(scales, Scaling):
+            raise InputError("a saved scaling applies to a table, and this is read as pairs")
+        return pairs.read(table, scales or {}, source.notes), layout, None
     if isinstance(scales, Scaling):
         scaling = scales
     else:

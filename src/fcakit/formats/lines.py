@@ -1,12 +1,16 @@
-"""Writing the rows of a context as lines, a slab at a time."""
+"""The rows of a context as lines of marks or lists of names, and back."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.core.errors import InputError
 from fcakit.core.sets import Sets
+
+T = TypeVar("T")
 
 _SLAB = 1 << 20
 
@@ -15,7 +19,7 @@ def lines_of(texts: Iterable[str]) -> bytes:
     return "\n".join([*texts, ""]).encode()
 
 
-def dense_slabs(rows: Sets) -> Iterator[NDArray[np.bool_]]:
+def _dense_slabs(rows: Sets) -> Iterator[NDArray[np.bool_]]:
     step = max(1, _SLAB // max(1, rows.width))
     for first in range(0, len(rows), step):
         yield rows.take(np.arange(first, min(first + step, len(rows)))).to_dense()
@@ -24,7 +28,7 @@ def dense_slabs(rows: Sets) -> Iterator[NDArray[np.bool_]]:
 def mark_lines(rows: Sets, no: bytes, yes: bytes) -> Iterator[bytes]:
     """A line of marks for each row. A shorter mark is padded with zero bytes, which then go."""
     marks = np.array([no, yes])
-    for slab in dense_slabs(rows):
+    for slab in _dense_slabs(rows):
         cells = marks.take(slab.view(np.uint8)).view(np.uint8)
         ends = np.full((len(slab), 1), ord("\n"), np.uint8)
         yield np.hstack([cells, ends]).tobytes().replace(b"\0", b"")
@@ -38,3 +42,18 @@ def named_rows(rows: Sets, names: Sequence[str]) -> Iterator[list[str]]:
         offsets = rows.offsets[first : first + step + 1]
         flat = lookup[rows.members[offsets[0] : offsets[-1]]].tolist()
         yield from (flat[a:b] for a, b in pairwise((offsets - offsets[0]).tolist()))
+
+
+def sets_of(
+    rows: Sequence[Sequence[T]], places: Mapping[T, int], objects: Sequence[str] = ()
+) -> Sets:
+    """The rows, given as the keys of their attributes in `places`."""
+    try:
+        members = np.fromiter(map(places.__getitem__, chain.from_iterable(rows)), np.int32)
+    except KeyError as error:
+        key = error.args[0]
+        owner = next(k for k, row in enumerate(rows) if key in row)
+        name = objects[owner] if objects else owner
+        raise InputError(f"object {name!r} has attribute {key!r}, which is not declared") from None
+    owners = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.int64))
+    return Sets.from_pairs(owners, members, len(rows), len(places))

@@ -3,6 +3,7 @@
 DESCRIPTIONS = {
     "cxt": "Burmeister context",
     "cex": "Concept Explorer context",
+    "cex2": "Concept Explorer context",
     "slf": "Galicia context",
     "dat": "FIMI transactions",
     "json": "JSON context",
@@ -12,9 +13,10 @@ DESCRIPTIONS = {
     "baskets": "baskets of items",
     "named-baskets": "baskets of items, each after its name",
     "table": "many-valued table",
+    "texts": "folder of texts",
 }
-READABLE = tuple(DESCRIPTIONS)
-WRITABLE = tuple(name for name in DESCRIPTIONS if name != "table")
+READABLE = tuple(name for name in DESCRIPTIONS if name != "texts")
+WRITABLE = tuple(name for name in READABLE if name != "table")
 
 ENDINGS = {
     ".cxt": "cxt",

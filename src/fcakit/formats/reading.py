@@ -1,5 +1,6 @@
 """From a file to a context: the format, then the layout of its cells, then the scaling."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -14,14 +15,8 @@ from fcakit.formats.source import Source
 if TYPE_CHECKING:
     from fcakit.scaling.fitted import Scales, Scaling
 
-_MODULES = {
-    "cxt": "cxt",
-    "cex": "cex",
-    "slf": "slf",
-    "dat": "dat",
-    "json": "jsons",
-    "fcapy": "jsons",
-}
+_MODULES = {name: name for name in ("cxt", "cex", "slf", "dat")}
+_MODULES |= {"cex2": "cex", "json": "jsons", "fcapy": "jsons"}
 
 
 class Reading(NamedTuple):
@@ -35,10 +30,16 @@ class Reading(NamedTuple):
 def read_source(source: Source, format: str | None, scales: "Scales | Scaling | None") -> Reading:
     if format is not None and format not in READABLE:
         raise InputError(f"there is no format {format!r}; the formats are {', '.join(READABLE)}")
-    with naming(source):
+    with naming(source), _no_sweeps():
+        if source.is_folder:
+            if format or scales:
+                raise InputError("a folder is read as texts, so it has no format and no columns")
+            return Reading(import_module("fcakit.formats.corpus").read(source), "texts")
+        if source.texts:
+            raise InputError("this is a file, and the options for texts need a folder of them")
         if container_of(source) == "text":
             format = format or text_format(source)
-        if scales and format not in (None, "table", "cross"):
+        if scales and format not in (None, "table", "cross", "pairs"):
             raise InputError(f"only a table is scaled, and this is read as {DESCRIPTIONS[format]}")
         if format in _MODULES:
             # Each reader loads only what it needs, since small files must open at once.
@@ -56,3 +57,15 @@ def naming(source: Source) -> Iterator[None]:
     except InputError as error:
         joint = ", " if str(error).startswith(("line ", "row ")) else ": "
         raise InputError(f"{source.name}{joint}{error}") from None
+
+
+@contextmanager
+def _no_sweeps() -> Iterator[None]:
+    """A parser makes a list for each row or tag. Searching them for cycles doubles its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -4,10 +4,11 @@ import codecs
 import io
 import os
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import chardet
 import numpy as np
@@ -30,6 +31,7 @@ class Source:
     encoding: str | None = None
     decimal: str | None = None
     dates: str | None = None
+    texts: Mapping[str, Any] | None = None
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -42,6 +44,10 @@ class Source:
     @property
     def name(self) -> str:
         return "standard input" if self.path == "-" else os.fspath(self.path)
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path not in ("", "-") and Path(self.path).is_dir()
 
     @cached_property
     def data(self) -> bytes:
@@ -70,7 +76,8 @@ class Source:
     def utf8(self) -> bytes:
         encoding = self.encoding or _encoding(self.data)
         try:
-            text = self.data.decode(encoding).encode()
+            same = encoding == "utf-8" and self.data.isascii()  # spares a large file two copies
+            text = self.data if same else self.data.decode(encoding).encode()
         except LookupError:
             raise InputError(f"there is no encoding {encoding!r}") from None
         except UnicodeError as error:

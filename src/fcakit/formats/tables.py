@@ -9,7 +9,7 @@ from fcakit.core.errors import InputError
 from fcakit.formats.grid import Grid, Row
 from fcakit.formats.header import find_header
 from fcakit.formats.source import Source
-from fcakit.scaling.column import Column, Notation
+from fcakit.scaling.column import Coded, Column, Notation
 from fcakit.scaling.marks import NO, YES
 from fcakit.scaling.numbers import decimal_mark, parse_number
 from fcakit.scaling.table import Table
@@ -32,7 +32,7 @@ def table_in(grid: Grid, source: Source, header: bool | None) -> tuple[Table, li
     if columns is None:
         columns = _split(grid, names, least, sample, notes)
     # Only the first column may go without a name, and only if something is in it.
-    columns = [replace(c, notation=notation) for c in columns if c.name or c.variety]
+    columns = [replace(_ticked(c), notation=notation) for c in columns if c.name or c.variety]
     if (again := _header_rows(columns)).any():
         notes.append("skipped the rows that repeat the header")
         columns = [column.take(np.flatnonzero(~again)) for column in columns]
@@ -88,6 +88,15 @@ def _split(
         replace(Column.of(name, cells), lines=lines, unit=grid.unit)
         for name, cells in zip(names, transposed, strict=True)
     ]
+
+
+def _ticked(column: Column) -> Column:
+    """Under `Pets: Dog`, a survey writes Dog for a cross."""
+    option = column.name.rpartition(": ")[2]
+    if option == column.name or column.typed or not set(column.coded.texts) <= {"", option}:
+        return column
+    texts, codes = column.coded
+    return replace(column, spell=lambda: Coded([text and "X" for text in texts], codes))
 
 
 def _is_note(cells: list[str]) -> bool:

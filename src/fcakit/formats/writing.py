@@ -48,6 +48,8 @@ def write(context: Context, path: File, format: str | None = None) -> None:
 
 def _chunks(context: Context, format: str, separator: str) -> Iterator[bytes]:
     module, function, *arguments = {
+        "cex": ("cex", "write", "1"),
+        "cex2": ("cex", "write", "2"),
         "json": ("jsons", "write_conexp"),
         "fcapy": ("jsons", "write_fcapy"),
         "cross": ("cross", "write", separator),

@@ -11,24 +11,30 @@ from fcakit.scaling.column import Coded, Column, Quantities
 from fcakit.scaling.text import text_of, tidy
 
 EXACT = 1e15  # whole numbers from here on are codes
+_STRINGS = pa.string(), pa.large_string()
 
 
 def column_of(name: str, array: Any) -> Column:
     levels: list[str] = []
-    if isinstance(array, pa.ChunkedArray):
-        array = array.combine_chunks()
     if pa.types.is_dictionary(array.type):
+        array = _whole(array)
         if array.type.ordered:
             levels = tidy(map(text_of, array.dictionary.to_pylist()))
         if pa.types.is_string_view(array.type.value_type):
             array = pa.DictionaryArray.from_arrays(array.indices, array.dictionary.cast("string"))
+        if array.type.value_type in _STRINGS and not array.dictionary.null_count:
+            used = coded_of(array).take(slice(None))
+            return Column(name, len(array), lambda: used, None, levels)
         array = array.dictionary_decode()
     if isinstance(array.type, pa.BaseExtensionType):
-        array = array.storage
+        array = _whole(array).storage
     if array.type in (pa.float16(), pa.float32()):
         # By way of its shortest spelling, so that 0.7 stays at the threshold 0.7.
         array = array.cast(pa.float32()).cast(pa.string()).cast(pa.float64())
-    return Column(name, len(array), lambda: coded_of(array), quantities_of(array), levels)
+    if typed := quantities_of(array):
+        return Column(name, len(array), lambda: coded_of(array), typed, levels)
+    coded = coded_of(array)
+    return Column(name, len(array), lambda: coded, None, levels)
 
 
 def coded_of(array: Any, clean: Callable[[Iterable[str]], list[str]] = tidy) -> Coded:
@@ -36,14 +42,12 @@ def coded_of(array: Any, clean: Callable[[Iterable[str]], list[str]] = tidy) -> 
         return Coded.of(clean(map(text_of, array.to_pylist())))
     if pa.types.is_timestamp(array.type):
         array = array.cast(pa.timestamp("us", array.type.tz), safe=False)
-    encoded = array.dictionary_encode()
-    if isinstance(encoded, pa.ChunkedArray):
-        encoded = encoded.combine_chunks()
+    encoded = _whole(array.dictionary_encode())
     texts = encoded.dictionary.to_pylist()
-    if encoded.dictionary.type not in (pa.string(), pa.large_string()):
+    if encoded.dictionary.type not in _STRINGS:
         texts = list(map(text_of, texts))
-    indices = pc.fill_null(encoded.indices, len(texts)) if encoded.null_count else encoded.indices
-    codes = numpy_of(indices, np.int32)
+    indices = encoded.indices.cast(pa.int32())
+    codes = numpy_of(pc.fill_null(indices, len(texts)) if encoded.null_count else indices, np.int32)
     texts += [""] * bool(encoded.null_count)
     cleaned = clean(texts)
     if cleaned == texts and cleaned.count("") < 2:
@@ -68,6 +72,11 @@ def quantities_of(array: Any) -> Quantities | None:
 
 def numpy_of(array: Any, dtype: type) -> Any:
     """The values of an array without nulls. Its `to_numpy` would import pandas."""
-    if isinstance(array, pa.ChunkedArray):
-        array = array.combine_chunks()
+    array = _whole(array)
     return np.frombuffer(array.buffers()[1] or b"", dtype)[array.offset :][: len(array)]
+
+
+def _whole(array: Any) -> Any:
+    if not isinstance(array, pa.ChunkedArray):
+        return array
+    return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()

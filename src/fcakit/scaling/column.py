@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from fcakit.core.errors import InputError
 from fcakit.core.sets import Indices
-from fcakit.scaling.dates import parse_date
+from fcakit.scaling.dates import parse_date, parse_serial
+from fcakit.scaling.headings import says_date
 from fcakit.scaling.marks import MARKS
-from fcakit.scaling.numbers import decimal_mark, parse_number
+from fcakit.scaling.numbers import Number, decimal_mark, parse_number
 from fcakit.scaling.text import ERRORS, MISSING, fold
 
 _TRIAL = 40  # values that show whether a column is worth parsing
@@ -31,9 +32,12 @@ class Coded(NamedTuple):
         places = {text: k for k, text in enumerate(dict.fromkeys(cells))}
         return cls(list(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)))
 
-    def take(self, rows: Indices) -> "Coded":
+    def take(self, rows: Indices | slice) -> "Coded":
+        """These rows, with only the texts that they hold."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.texts)) > 0
+        if used.all():
+            return Coded(self.texts, codes)
         texts = [self.texts[k] for k in np.flatnonzero(used).tolist()]
         return Coded(texts, (np.cumsum(used) - 1)[codes])
 
@@ -89,6 +93,8 @@ class Column:
     @property
     def cells(self) -> list[str]:
         texts, codes = self.coded
+        if len(texts) == len(codes) and np.all(codes[1:] > codes[:-1]):  # as names are
+            return texts.copy()
         return list(map(texts.__getitem__, codes.tolist()))
 
     @cached_property
@@ -124,8 +130,20 @@ class Column:
     @cached_property
     def quantities(self) -> Quantities | None:
         """The numbers or dates, if most cells hold one."""
-        if self.typed:
-            return self.typed
+        found = self.typed or self._parsed()
+        if found and not found.dates and self._are_serials(found):
+            return self.measure(True, Notation())
+        return found
+
+    def _are_serials(self, found: Quantities) -> bool:
+        """Whether the numbers are a spreadsheet's dates that have lost their format."""
+        strays = (self.coded.texts[k] for k in found.strays[:_TRIAL])
+        if not says_date(self.name) and not any(map(parse_date, strays)):
+            return False
+        values = _sorted(found.values)
+        return len(values) > 0 and bool(10_000 <= values[0] <= values[-1] < 60_000)
+
+    def _parsed(self) -> Quantities | None:
         trial = [text for text in self.coded.texts[:_TRIAL] if fold(text) not in MISSING]
         for dates, parse in (False, parse_number), (True, parse_date):
             if 2 * sum(parse(text) is not None for text in trial) >= max(1, len(trial)):
@@ -140,10 +158,10 @@ class Column:
             return np.empty(0)
         if self.size > 4 * _SAMPLE:
             rows = np.random.default_rng(0).integers(self.size, size=_SAMPLE)
-            sample = _sorted(found.values[rows if self.typed else self.coded.codes[rows]])
+            sample = _sorted(found.values[rows if found is self.typed else self.coded.codes[rows]])
             if len(_distinct(sample)) > 100 and len(sample) > _SAMPLE // 4:
                 return sample
-        if self.typed:
+        if found is self.typed:
             return _sorted(found.values)
         order = np.argsort(found.values)
         order = order[np.isfinite(found.values[order])]
@@ -213,6 +231,12 @@ _Reading = tuple[list[float | None], Notation, int | None]  # values, notation, 
 
 def _numbers(texts: list[str], usual: str | None) -> _Reading:
     numbers = list(map(parse_number, texts))
+    if None in numbers and any(
+        n and (n.with_point % 1 > 0 or n.with_comma % 1 > 0) for n in numbers
+    ):
+        # Beside fractions, 007 is no code.
+        plain = (Number(float(t), float(t)) if t.isdecimal() else None for t in texts)
+        numbers = [number or other for number, other in zip(numbers, plain, strict=True)]
     units = Counter(number.unit for number in numbers if number and number.unit)
     if len(units) > 1:  # 2 kg and 500 g cannot be compared as they stand
         numbers = [None if number and number.unit else number for number in numbers]
@@ -226,7 +250,7 @@ def _numbers(texts: list[str], usual: str | None) -> _Reading:
 
 
 def _dates(texts: list[str], usual: str | None) -> _Reading:
-    dates = list(map(parse_date, texts))
+    dates = [parse_date(text) or parse_serial(text) for text in texts]
     proven = Counter(
         "day-first" if date.month_first is None else "month-first"
         for date in dates

@@ -1,4 +1,4 @@
-"""Dates as people write them. A date is held as seconds since 1970."""
+"""Dates as people write them. A date is held as seconds since 1970, a time as that of day one."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -10,10 +10,18 @@ _MONTHS = (
     *("august", "september", "october", "november", "december"),
 )
 _DATE = re.compile(
-    r"(\d{1,4}|[a-z]{3,9})([-/. ])\s?(\d{1,2}|[a-z]{3,9})[-/., ]\s?(\d{4}|\d{1,2})"
-    r"(?:,?[ t](\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?)?",
+    r"(\d{1,4}|[a-z]{3,9})([-/. ])\s?(\d{1,2}|[a-z]{3,9})[-/., ]\s?(\d{4}|\d{1,2})(?:,?[ t](.+))?",
     re.ASCII,
 )
+_MONTH = re.compile(r"([a-z]{3,9})[-. ] ?(\d{4})", re.ASCII)
+_TIME = re.compile(
+    r"([01]?\d|2[0-3]):([0-5]\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?"
+    r" ?(?:z|utc|[a-z]{2,3}t)? ?(?:([-+])(\d\d?):?(\d\d)?)?",
+    re.ASCII,
+)
+_SERIAL = re.compile(r"[1-9]\d{4}(\.\d+)?", re.ASCII)
+_SERIAL_EPOCH = 25_569  # a spreadsheet's number for the first day of 1970
+_DAY = 86_400
 
 
 class Date(NamedTuple):
@@ -31,11 +39,14 @@ def parse_date(text: str) -> Date | None:
             return Date(seconds, seconds)
         except ValueError:
             pass
-    if not (match := _DATE.fullmatch(text.lower())):
+    text = text.lower()
+    if not (match := _DATE.fullmatch(text)):
+        month = _MONTH.fullmatch(text)
+        alone = _seconds(month[2], month[1], "1", 0) if month else _time(text, zoned=False)
+        return None if alone is None else Date(alone, alone)
+    first, mark, second, last, clock = match.groups()
+    if (time := _time(clock or "0:00", zoned=True)) is None:
         return None
-    first, mark, second, last, hour, minute, rest, half = match.groups()
-    hours = int(hour or 0) % 12 + 12 * (half == "pm") if half else int(hour or 0)
-    time = 3600 * hours + 60 * int(minute or 0) + float(rest or 0)
     if len(first) == 4 and first.isdigit():
         readings = [(first, second, last)] * 2
     elif first.isalpha():
@@ -50,6 +61,24 @@ def parse_date(text: str) -> Date | None:
     return None if date == (None, None) else date
 
 
+def parse_serial(text: str) -> Date | None:
+    """The number that a spreadsheet shows for a date that has lost its format, from 1927 on."""
+    if not _SERIAL.fullmatch(text):
+        return None
+    seconds = float(round((float(text) - _SERIAL_EPOCH) * _DAY))
+    return Date(seconds, seconds)
+
+
+def _time(text: str, zoned: bool) -> float | None:
+    """Seconds since midnight. Without a date, 9:00-12:00 is a span and has no offset from UTC."""
+    if not (match := _TIME.fullmatch(text)) or (match[5] and not zoned):
+        return None
+    hour, minute, second, half, sign, ahead, minutes_ahead = match.groups("0")
+    hours = int(hour) % 12 + 12 * (half == "pm") if match[4] else int(hour)
+    offset = (3600 * int(ahead) + 60 * int(minutes_ahead)) * (-1 if sign == "-" else 1)
+    return 3600 * hours + 60 * int(minute) + float(second) - offset
+
+
 def _seconds(year: str, month: str, day: str, time: float) -> float | None:
     named = (k for k, name in enumerate(_MONTHS, 1) if name.startswith(month))
     century = 0 if len(year) == 4 else 1900 if year >= "69" else 2000
@@ -62,4 +91,4 @@ def _seconds(year: str, month: str, day: str, time: float) -> float | None:
 
 def date_text(seconds: float) -> str:
     moment = (_EPOCH + timedelta(seconds=seconds)).replace(tzinfo=None)
-    return str(moment).removesuffix(":00").removesuffix(" 00:00")
+    return str(moment).removesuffix(":00").removesuffix(" 00:00").removeprefix("1970-01-01 ")

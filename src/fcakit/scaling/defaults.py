@@ -1,7 +1,8 @@
 """The scale that a column gets when the user names none."""
 
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -17,16 +18,20 @@ from fcakit.scaling.scales import (
     Nominal,
     Scale,
     list_separator,
+    split_lists,
 )
 from fcakit.scaling.table import Table
 from fcakit.scaling.text import LIST_SEPARATOR, fold
+from fcakit.scaling.thresholds import QUARTILES, Interordinal
 
 _FEW = 10  # whole numbers with no more values than this may be codes
+_STARS = 5  # up to this many whole numbers, as in a rating, each is a threshold
 _MANY = 20  # more values than this, most of them rare, are no categories
+_ABSENT = {"?", "n/a", "null", "nan"}
 
 
 def choose_scales(
-    table: Table, given: Mapping[str, Scale], booleans: Scale | None, numbers: Scale
+    table: Table, given: Mapping[str, Scale], booleans: Scale | None, numbers: Scale | None
 ) -> dict[str, Scale]:
     """A scale for every column: the one in `given`, or else one that suits its cells."""
     free = [column for column in table.columns if column.name not in given]
@@ -53,29 +58,59 @@ def choose_scales(
     return {column.name: given.get(column.name) or choose(column) for column in table.columns}
 
 
-def _many_valued(column: Column, numbers: Scale) -> Scale:
+def _many_valued(column: Column, numbers: Scale | None) -> Scale:
     filled = int(np.count_nonzero(column.filled))
     if is_quantity(column):
         codes = column.whole and (
             headings.says_code(column.name) or headings.says_identifier(column.name)
         )
         if not codes:
-            values = column.distinct
-            small = column.whole and len(values) <= _FEW and np.all(np.abs(values) <= 2 * _FEW)
-            few = len(values) <= 2 or (small and 2 * len(values) <= filled)
-            return Nominal() if few else numbers
+            if len(column.distinct) <= 2 or _are_labels(column):
+                return Nominal()
+            each = column.whole and len(column.distinct) <= _STARS
+            return numbers or Interordinal(parts=None if each else QUARTILES)
     elif column.levels:
-        return numbers
-    elif (separator := list_separator(column)) and (
-        separator == LIST_SEPARATOR or headings.says_list(column.name)
-    ):
+        return numbers or Interordinal()
+    elif holds_lists(column):
         return Items()
-    if 2 * column.variety > filled:
-        if _is_prose(column):
-            return Ignore("free text")
-        if column.variety > _MANY:
-            return Ignore("mostly distinct values")
-    return Nominal()
+    if _is_prose(column):
+        return Ignore("free text")
+    if column.variety > max(_MANY, filled // 2):
+        return Ignore("mostly distinct values")
+    values = Nominal().fit(column).values or ()
+    return Nominal([value for value in values if not _is_absent(value, values)])
+
+
+def _are_labels(column: Column) -> bool:
+    """Whether a few small numbers are more likely codes or grades than amounts."""
+    values = column.distinct
+    if not column.whole or len(values) > _FEW or np.abs(values).max() > 2 * _FEW:
+        return False
+    if headings.says_quantity(column.name) or 2 * len(values) > len(column.ordered):
+        return False
+    # Counts, as of siblings, thin out from 0 on.
+    counts = np.diff(np.searchsorted(column.ordered, range(5)))
+    return not (np.all(np.diff(counts) < 0) and counts[0] >= 4 * counts[3] > 0)
+
+
+def holds_lists(column: Column) -> bool:
+    """Whether each cell lists several values, as after a question with boxes to tick."""
+    separator = None if column.typed else list_separator(column)
+    if separator is None or separator == LIST_SEPARATOR or headings.says_list(column.name):
+        return separator is not None
+    lists = split_lists(list(filter(None, column.coded.texts[:1000])), separator)
+    firsts = {items[0] for items in lists}
+    later = [item for items in lists for item in items[1:]]
+    # In `Lyon, France` each part keeps its place, and in prose nothing recurs.
+    moving = sum(item in firsts for item in later)
+    return 2 * moving > max(2, len(later)) and len(firsts.union(later)) <= len(lists)
+
+
+def _is_absent(value: str, values: Sequence[str]) -> bool:
+    """Whether a category only says that there is no value."""
+    if value == "NA":  # beside EU, it is North America
+        return not any(re.fullmatch("(?!NA$|NULL$)[A-Z]{2,5}", other) for other in values)
+    return value.lower() in _ABSENT
 
 
 def is_quantity(column: Column) -> bool:
@@ -91,9 +126,15 @@ def is_quantity(column: Column) -> bool:
 
 
 def _is_prose(column: Column) -> bool:
+    """Whether many of the cells are sentences that occur once."""
     if column.typed:
         return False
-    sample = [text for text in column.coded.texts[:200] if text]
+    once = np.flatnonzero(column.counts == 1)
+    filled = np.count_nonzero(column.filled)
+    if 2 * column.variety <= filled and len(once) < max(3, filled / 5):
+        return False
+    texts = column.coded.texts
+    sample = [texts[k] for k in once[:200].tolist() if texts[k]]
     words = sum(text.count(" ") + 1 for text in sample)
     return words > 5 * len(sample) or sum(map(len, sample)) > 60 * len(sample)
 
@@ -119,7 +160,8 @@ def _names_column(table: Table, free: list[Column], boolean: set[Column]) -> Col
     ]
     if found and (found[0].whole or found[0].name):
         # A column that is headed as names beats one that only happens to be distinct.
-        found = [c for c in found if headings.says_name(c.name) and not c.whole] or found
+        headed = (c for c in found if headings.says_name(c.name) and not c.whole)
+        found = [c for c in headed if c.variety >= 0.9 * found[0].variety] or found
     return found[0] if found else None
 
 
@@ -147,7 +189,7 @@ def _identifies(column: Column, first: bool, alone: bool) -> bool:
             and np.ptp(column.quantities.values) == column.size - 1
         )
         return column.whole and (alone or bool(counting))
-    if headings.says_list(column.name) or LIST_SEPARATOR in "".join(column.coded.texts[:100]):
+    if headings.says_list(column.name) or (holds_lists(column) and not (first and alone)):
         return False
     if first and alone:
         return True

@@ -18,7 +18,6 @@ from fcakit.scaling.defaults import choose_scales
 from fcakit.scaling.scales import Ignore, Names, Scale
 from fcakit.scaling.specs import KINDS, Spec, scale_of
 from fcakit.scaling.table import Table, table_of
-from fcakit.scaling.thresholds import QUARTILES, Interordinal
 
 Scales = Mapping[Any, Spec]
 
@@ -69,7 +68,7 @@ class Scaling:
             table,
             given,
             None if booleans is None else scale_of(booleans),
-            Interordinal(parts=QUARTILES) if numbers is None else scale_of(numbers),
+            None if numbers is None else scale_of(numbers),
         )
         if rest is not None:
             others = (n for n, scale in chosen.items() if n and n not in given and scale != Names())

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1234.5, 1,234.50, 1.234,5, 1 234,5, $12 or 12 kg."""
+"""Numbers as people write them: 1234.5, 1,234.50, 1.234,5, 1 234,5, $12, (12.00) or 12 kg."""
 
 import re
 import unicodedata
@@ -33,6 +33,8 @@ def parse_number(text: str) -> Number | None:
     if PLAIN.fullmatch(text) and text[-4:-3] != ".":
         return Number(float(text), float(text), "." if "." in text else None)
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
+    if text[:1] + text[-1:] == "()" and not text[1:-1].isdigit():  # a loss, as accountants write it
+        text = "-" + text[1:-1]
     if not (match := _DRESSED.fullmatch(text)):
         return Number(float(text), float(text), ".") if PLAIN.fullmatch(text) else None
     sign = -1 if "-" in match[1] + match[3] else 1

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 
 from fcakit.core.errors import InputError
 from fcakit.core.sets import Indices
-from fcakit.scaling.column import Coded, Column
+from fcakit.scaling.column import Column
 from fcakit.scaling.marks import MARKS, NO, YES, are_marks
 from fcakit.scaling.numbers import PLAIN
 from fcakit.scaling.text import ERRORS, LIST_SEPARATOR, MISSING, fold, text_of, tidy
@@ -138,11 +138,11 @@ class Items(Nominal):
 
     def fit(self, column: Column) -> "Items":
         separator = self.separator or list_separator(column) or ","
-        listed = [item for items in _split(column.coded, separator) for item in items]
+        listed = [item for items in split_lists(column.coded.texts, separator) for item in items]
         return Items(self.values or _categories(Column.of(column.name, listed)), separator)
 
     def apply(self, column: Column) -> States:
-        lists = _split(column.coded, self.separator or ",")
+        lists = split_lists(column.coded.texts, self.separator or ",")
         items = list({item for items in lists for item in items})
         found = zip(items, positions(items, self.values or ()), strict=True)
         known = {item: k for item, k in found if k is not None}
@@ -155,13 +155,13 @@ def list_separator(column: Column) -> str | None:
     return next((mark for mark in (LIST_SEPARATOR, "|", ";", ",") if mark in sample), None)
 
 
-def _split(coded: Coded, separator: str) -> list[list[str]]:
+def split_lists(texts: Iterable[str], separator: str) -> list[list[str]]:
     # A list that Python or JSON has printed comes in brackets and quotes.
     return [
         [item.strip("'\"") for item in tidy(text[1:-1].split(separator))]
         if text[:1] + text[-1:] == "[]"
         else tidy(text.split(separator))
-        for text in coded.texts
+        for text in texts
     ]
 
 

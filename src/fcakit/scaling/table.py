@@ -9,6 +9,7 @@ import numpy as np
 from fcakit.core.errors import InputError
 from fcakit.core.frames import open_frame
 from fcakit.core.labels import Labels
+from fcakit.core.parallel import in_order, thread_count
 from fcakit.core.sets import Indices
 from fcakit.scaling.column import Column
 from fcakit.scaling.text import fold, text_of, tidy
@@ -78,7 +79,10 @@ def table_of(data: Any) -> Table:
     if opened := open_frame(data):
         frame, index = opened
         columns = [] if index is None else [_column("", index)]
-        return Table(columns + [_column(s.name, s) for s in frame.iter_columns()], len(frame))
+        columns += in_order(
+            lambda s: _column(s.name, s), frame.iter_columns(), jobs_for(len(frame))
+        )
+        return Table(columns, len(frame))
     array = data if isinstance(data, np.ndarray) else np.array(data, dtype=object)
     if array.ndim != 2:
         raise InputError(
@@ -86,6 +90,11 @@ def table_of(data: Any) -> Table:
             "to load a file, use fcakit.read"
         )
     return Table([_column(k, cells) for k, cells in enumerate(array.T)], len(array))
+
+
+def jobs_for(rows: int) -> int:
+    """The threads for work on columns. A short one is not worth handing over."""
+    return thread_count(None) if rows >= 20_000 else 1
 
 
 def _column(name: object, cells: Any) -> Column:

@@ -3,6 +3,7 @@
 import datetime
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from fcakit.scaling.numbers import PLAIN, number_text
 
@@ -28,6 +29,7 @@ def tidy(cells: Iterable[str]) -> list[str]:
     return list(map(str.strip, cells))
 
 
+@lru_cache(1024)  # each column of a wide cross table has the same few marks
 def fold(text: str) -> str:
     """What remains of a value without its letter case, typography and closing full stop."""
     if not text.isascii():

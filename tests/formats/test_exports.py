@@ -1,0 +1,100 @@
+"""Files as survey tools and shops export them."""
+
+import gc
+
+import pytest
+
+import fcakit
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, *arguments, **options):
+        (tmp_path / "data.csv").write_text(text, "utf-8")
+        context = fcakit.read(tmp_path / "data.csv", *arguments, **options)
+        return {name: set(context.intent(name)) for name in context.objects}
+
+    return read
+
+
+def test_questions_above_their_options(read):
+    text = """Respondent ID,Sex,Pets,,Age
+,Response,Dog,Cat,Open-Ended Response
+71,male,Dog,,30
+85,female,Dog,Cat,
+92,female,,,
+"""
+    assert read(text) == {
+        "71": {"Sex=male", "Pets: Dog", "Age=30"},
+        "85": {"Sex=female", "Pets: Dog", "Pets: Cat"},
+        "92": {"Sex=female"},
+    }
+
+
+def test_questions_and_ids_below_the_header(read):
+    text = """ResponseId,Q1,Q2
+Response ID,Do you smoke?,Your town
+"{""ImportId"":""_recordId""}","{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"
+R_1,Yes,Bonn
+R_2,No,Bonn
+"""
+    assert read(text) == {"R_1": {"Q1", "Q2=Bonn"}, "R_2": {"Q2=Bonn"}}
+
+
+SALES = [(7, "tea"), (7, "jam"), (7, "tea"), (9, "jam"), (7, "jam"), (12, "egg")]
+BOUGHT = {"7": {"tea", "jam"}, "9": {"jam"}, "12": {"egg"}}
+
+
+def sales(header, line):
+    return header + "".join("\n" + line.format(*sale, code=ord(sale[1][0])) for sale in SALES)
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("Transaction,Item", "{},{}"),
+        ("order_id,product,quantity", "{},{},2"),
+        ("Product Name,Order ID", "{1},{0}"),
+        ("Member_number,Date,itemDescription", "{},2024-01-31,{}"),
+        ("InvoiceNo,StockCode,Description,UnitPrice,Country", "{},{code},{},1.5,UK"),
+        ("object,attribute,remark", "{},{},seen"),
+    ],
+)
+def test_sales_are_gathered_by_basket(read, header, line):
+    assert read(sales(header, line)) == BOUGHT
+    assert len(read(sales(header, line), "table")) == len(SALES)
+
+
+def test_the_columns_of_pairs_can_be_named(read):
+    text = sales("shelf,what,who", "top,{1},{0}")
+    assert read(text, "pairs", scales={"who": "names", "what": "nominal"}) == BOUGHT
+    assert read(text, "pairs", scales={"who": "names"}) == BOUGHT
+    with pytest.raises(fcakit.InputError, match="one column may be scaled as names"):
+        read(text, "pairs", scales={"who": "ordinal"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "order,description,legs\nrodents,small,4\nrodents,small,4\nbats,small,2\n",
+        "page,order,product\nA,1,0\nB,1,0\nC,0,1\n",
+        "customer,product,sex\n1,tea,f\n1,jam,f\n2,tea,m\n",
+        "sex,smokes\nm,often\nf,never\nm,never\nf,often\nf,never\n",
+        "sex,smokes\nm,often\nm,never\nf,often\nf,never\n",
+        "town,pet\nBonn,cat\nUlm,dog\nBonn,dog\nKiel,cat\n",
+    ],
+)
+def test_tables_that_only_resemble_pairs(read, text):
+    assert len(read(text)) == text.count("\n") - 1
+
+
+def test_a_third_column_gives_the_value(read):
+    header = "object,attribute,value\n"
+    assert read(header + "P,a,1\nP,b,0\nQ,a,0\n") == {"P": {"a"}, "Q": set()}
+    assert read(header + "P,a,red\nP,b,\nQ,a,blue\n") == {"P": {"a=red"}, "Q": {"a=blue"}}
+
+
+def test_a_fault_leaves_the_garbage_collector_on(read):
+    with pytest.raises(fcakit.InputError):
+        read("")
+    assert gc.isenabled()
