@@ -51,6 +51,16 @@ if TYPE_CHECKING:
     from fcakit.order.preprocess import clarify as clarify
     from fcakit.order.preprocess import reduce as reduce
     from fcakit.order.ranking import top as top
+    from fcakit.rules.association import association_rules as association_rules
+    from fcakit.rules.canonical import canonical_basis as canonical_basis
+    from fcakit.rules.exploration import Exploration as Exploration
+    from fcakit.rules.exploration import explore as explore
+    from fcakit.rules.generators import minimal_generators as minimal_generators
+    from fcakit.rules.generators import proper_premises as proper_premises
+    from fcakit.rules.implications import Implication as Implication
+    from fcakit.rules.implications import Implications as Implications
+    from fcakit.rules.implications import Violation as Violation
+    from fcakit.rules.reading import read_implications as read_implications
     from fcakit.scaling.fitted import Scaling as Scaling
     from fcakit.scaling.fitted import scale as scale
     from fcakit.scaling.scales import Dichotomic as Dichotomic
@@ -116,6 +126,16 @@ _HOMES = {
     "Poset": "order.poset",
     "aoc_poset": "order.poset",
     "top": "order.ranking",
+    "association_rules": "rules.association",
+    "canonical_basis": "rules.canonical",
+    "Exploration": "rules.exploration",
+    "explore": "rules.exploration",
+    "minimal_generators": "rules.generators",
+    "proper_premises": "rules.generators",
+    "Implication": "rules.implications",
+    "Implications": "rules.implications",
+    "Violation": "rules.implications",
+    "read_implications": "rules.reading",
     "Scaling": "scaling.fitted",
     "scale": "scaling.fitted",
     "Dichotomic": "scaling.scales",

@@ -14,10 +14,12 @@ import click
 
 from fcakit.cli.boxes import boxes
 from fcakit.cli.convert import convert
+from fcakit.cli.explore import explore
 from fcakit.cli.factor import factor
 from fcakit.cli.info import info
 from fcakit.cli.leads import leads
 from fcakit.cli.mine import mine
+from fcakit.cli.rules import rules
 from fcakit.cli.search import search
 from fcakit.core.errors import FcakitError
 from fcakit.core.files import discard_drafts
@@ -32,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[info, convert, mine, search, leads, boxes, factor],
+    commands=[info, convert, mine, search, rules, explore, leads, boxes, factor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fcakit")

@@ -1,5 +1,6 @@
 """``fcakit mine``"""
 
+import os
 import sys
 from collections.abc import Generator
 from contextlib import ExitStack, closing
@@ -113,6 +114,8 @@ def mine(
         if scheduler:
             from fcakit.mining.cluster import connected
 
+            # Ctrl-C ends the process at once, and multiprocessing would remark on that.
+            os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
             settings["client"] = stack.enter_context(connected(scheduler, jobs))
         if store:
             from fcakit.store.writing import write_store
@@ -154,7 +157,7 @@ def _lines(
     if top:
         from fcakit.order.ranking import ranked
 
-        best, values = ranked(run, top, by or "stability")
+        best, values = ranked(run, top, by or "stability", readable=style == "text")
         listing = Listing(run.search.context, style, extents, by or "stability")
         yield from (listing.header, listing.lines(best, values.tolist()))
     else:

@@ -11,6 +11,7 @@ from fcakit.cli import options
 from fcakit.core.errors import FcakitError
 
 if TYPE_CHECKING:
+    from fcakit.core.concepts import Concepts
     from fcakit.formats.listing import Style
 
 
@@ -29,6 +30,7 @@ def _attributes(name: str, help: str) -> options.Decorator:
 )
 @options.min_support
 @options.listing
+@options.jobs
 def search(
     store: Path,
     attributes: tuple[str, ...],
@@ -41,6 +43,7 @@ def search(
     extents: bool,
     style: "Style | None",
     output: Path | None,
+    jobs: int | None,
 ) -> None:
     """Find the concept of some ATTRIBUTES in STORE, or all that meet the options.
 
@@ -70,7 +73,12 @@ def search(
         return [name if name in known else name.strip() for name in listed if name.strip()]
 
     query = Query.of(concepts, names(containing), names(within) if within else None, *min_support)
-    values: list[float] = []
+    listing = Listing(concepts.context, style, extents, "similarity" if like else "")
+
+    def finish(found: "Concepts", values: Sequence[float] = ()) -> tuple[int, list[memoryview]]:
+        batches = [] if count_only else [found] if values else found.batches(extents)
+        return len(found), [listing.lines(batch, values) for batch in batches]
+
     if attributes:
         if (index := concepts.locate(names(attributes))) is None:
             support = len(concepts.context.extent(names(attributes)))
@@ -78,18 +86,15 @@ def search(
                 f"that concept has the support {support}, and {store} holds only those "
                 f"from {concepts.min_support} up"
             )
-        parts = iter([concepts[[index]]])
+        parts = iter([finish(concepts[[index]])])
     elif like:
         best, likeness = query.best(names(like), top or 10)
-        parts, values = iter([best]), likeness.tolist()
+        parts = iter([finish(best, likeness.tolist())])
     else:
-        parts = (concepts[indices] for indices in query.indices())
+        parts = query.matches(lambda indices: finish(concepts[indices]), jobs)
     with options.opened(output) as file:
         if count_only:
-            file.write(b"%d\n" % sum(map(len, parts)))
-            return
-        listing = Listing(concepts.context, style, extents, "similarity" if like else "")
-        file.write(listing.header)
-        for part in parts:
-            batches = [part] if like else part.batches(extents)
-            file.writelines(listing.lines(batch, values) for batch in batches)
+            file.write(b"%d\n" % sum(count for count, _ in parts))
+        else:
+            file.write(listing.header)
+            file.writelines(chain.from_iterable(lines for _, lines in parts))

@@ -273,7 +273,7 @@ class Concepts(Sequence[Concept]):
     ) -> tuple[list[tuple[AnyBlock, NDArray[np.int64]]], NDArray[np.int64] | None]:
         """Indices within each block, and the permutation that restores their order, if any."""
         restore = None
-        if np.any(indices[1:] < indices[:-1]):
+        if np.any(indices[1:] <= indices[:-1]):
             indices, restore = np.unique(indices, return_inverse=True)
         bounds = np.searchsorted(indices, self._starts)
         return [

@@ -96,7 +96,7 @@ class Listing:
             return [f",{value}" for value in values]
         if self._style == "jsonl":  # JSON has no word for infinity
             return [f', "{self._measure}": ' + str(v).replace("inf", "1e999") for v in values]
-        texts = [str(value) if isinstance(value, int) else f"{value:#.6g}" for value in values]
+        texts = [f"{value:#.6g}" if isinstance(value, float) else str(value) for value in values]
         width = max(map(len, texts), default=0)
         return [text.rjust(width + 2) for text in texts]
 

@@ -161,7 +161,9 @@ class StoredBlock:
 
     @property
     def sizes(self) -> NDArray[np.int32]:
-        return self._supports() if self.file.order.side == "objects" else _loaded(self).sizes
+        if self.file.order.side == "objects":
+            return self._supports()
+        return _loaded(self).sizes.astype(np.int32)
 
     @property
     def weights(self) -> NDArray[np.int32]:
@@ -179,19 +181,24 @@ class StoredBlock:
         return int(self.file.metadata.row_group(self.group).column(0).statistics.max)
 
     def decode(self, indices: NDArray[np.int64], sequence: NDArray[np.int32], width: int) -> Sets:
-        return _loaded(self).decode(indices, sequence, width)
+        """``indices`` ascend, so as many as there are sets are all of them."""
+        sets, order = _loaded(self), self.file.order
+        if np.array_equal(sequence, order.sequence) and len(indices) == len(sets):
+            return sets
+        return Block.whole(sets, sets.sizes).decode(indices, sequence[order.ranks], width)
 
-    @lru_cache(4)  # noqa: B019
+    @lru_cache(8)  # noqa: B019
     def _supports(self) -> NDArray[np.int32]:
         return np.asarray(self.file.read(self.group, ["support"])[0])
 
 
-@lru_cache(4)
-def _loaded(block: StoredBlock) -> Block:
-    """The closed sets of a row group, without their weights."""
+@lru_cache(8)
+def _loaded(block: StoredBlock) -> Sets:
+    """The closed sets of a row group."""
     context, order = block.file.context, block.file.order
     labels: Labels = context.object_labels if order.side == "objects" else context.attribute_labels
     [lists] = block.file.read(block.group, ["extent" if order.side == "objects" else "intent"])
-    ranks = order.ranks[labels.locate(lists.values.dictionary.to_pylist())]
-    sets = Sets(lists.offsets.to_numpy(), ranks[lists.values.indices.to_numpy()], labels.size)
-    return Block.whole(sets, np.zeros(block.length, np.int32))
+    members = labels.locate(lists.values.dictionary.to_pylist())
+    return Sets(
+        lists.offsets.to_numpy(), members.take(lists.values.indices.to_numpy()), labels.size
+    )

@@ -4,11 +4,12 @@ A block is a lectic range, from its first set to that of the next block. Its end
 whether it can hold a superset or a subset of a given set.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
 from numbers import Integral
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +17,11 @@ from numpy.typing import NDArray
 from fcakit.core.concepts import Concepts
 from fcakit.core.errors import InputError
 from fcakit.core.lectic import END, Position, Range, branch, precedes
+from fcakit.core.parallel import in_order, thread_count
 from fcakit.core.sets import Indices, Sets, offsets_of
 from fcakit.mining.run import Attributes, least_support
+
+T = TypeVar("T")
 
 
 def search(
@@ -27,6 +31,7 @@ def search(
     within: Attributes | None = None,
     min_support: int = 0,
     min_frequency: float = 0.0,
+    jobs: int | None = None,
 ) -> Concepts:
     """The concepts, of a store or in memory, that meet every condition given.
 
@@ -34,7 +39,8 @@ def search(
     :param within: attributes outside which the intent has none.
     """
     query = Query.of(concepts, containing, within, min_support, min_frequency)
-    return concepts[np.concatenate([np.empty(0, np.int64), *query.indices()])]
+    found = query.matches(lambda indices: indices, jobs)
+    return concepts[np.concatenate([np.empty(0, np.int64), *found])]
 
 
 def best_matches(
@@ -70,9 +76,10 @@ class Query:
         least = least_support(concepts.context, min_support, min_frequency)
         return cls(concepts, locate(containing), None if within is None else locate(within), least)
 
-    def indices(self) -> Iterator[NDArray[np.int64]]:
-        """The matches, a block at a time."""
-        return (self._matching(indices) for _, indices in self._candidates())
+    def matches(self, finish: Callable[[NDArray[np.int64]], T], jobs: int | None) -> Iterator[T]:
+        """``finish`` of the matching indices of each block, while that block is in memory."""
+        runs = (run for _, run in self._candidates())
+        return in_order(lambda run: finish(self._matching(run)), runs, thread_count(jobs))
 
     def best(self, attributes: Attributes, top: int) -> tuple[Concepts, NDArray[np.float64]]:
         if not isinstance(top, Integral) or top < 1:
@@ -129,7 +136,7 @@ class Query:
 def _shared(sets: Sets, members: Indices) -> NDArray[np.int64]:
     flags = np.zeros(sets.width, np.int8)
     flags[members] = 1
-    return np.diff(offsets_of(flags[sets.members])[sets.offsets])
+    return np.diff(offsets_of(flags.take(sets.members))[sets.offsets])
 
 
 def _next_superset(start: Position, members: Position) -> Position:
