@@ -62,8 +62,8 @@ def ranked(run: Run, n: int, by: Measure, readable: bool = False) -> tuple[Conce
         remark(
             "Stabilities that round to 1 are still ranked exactly; log-stability shows the gaps."
         )
-    if by == "lift" and run.search.min_support <= 1:
-        remark("Lift favours the rarest concepts; a minimum support keeps them out.")
+    if by in (*_STABLE, "lift") and np.any(winners.supports == 1):
+        remark("Single objects score high in %s; a minimum support keeps them out.", by)
     return Concepts.from_intents(run.search.context, winners.intents, winners.supports), values
 
 
