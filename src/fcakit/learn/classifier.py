@@ -80,6 +80,7 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     ) -> Self:
         self.classes_, self.labels_, self.context_ = classes, labels, context
         self._scaler, self._ensemble = scaler, ensemble
+        self.notes_: dict[str, Any] = {}
         if ensemble is not None:
             matched = ensemble.scores(context, len(classes)).sum(axis=1)
             labels = labels[matched <= np.quantile(matched, 0.1)]
@@ -257,13 +258,22 @@ def explain(model: Any, X: Any) -> list[Explanation]:
     return classifier.explain(X)
 
 
-def _last_step(model: Any, X: Any) -> tuple[HypothesisClassifier, Any]:
-    model = getattr(model, "best_estimator_", model)
+def steps_of(model: Any) -> tuple[list[Any], HypothesisClassifier]:
+    """The transformers of a pipeline, and the classifier at its end."""
+    model, before = getattr(model, "best_estimator_", model), []
     while isinstance(model, Pipeline):
-        model, X = model[-1], model[:-1].transform(X) if len(model) > 1 else X
+        *steps, model = (step for _, step in model.steps if step not in (None, "passthrough"))
+        before += steps
     if not isinstance(model, HypothesisClassifier):
         raise InputError(f"only a HypothesisClassifier has hypotheses, not {type(model).__name__}")
-    return model, X
+    return before, model
+
+
+def _last_step(model: Any, X: Any) -> tuple[HypothesisClassifier, Any]:
+    before, classifier = steps_of(model)
+    for step in before:
+        X = step.transform(X)
+    return classifier, X
 
 
 def _classes_of(y: Any) -> tuple[NDArray[Any], NDArray[np.int64]]:
