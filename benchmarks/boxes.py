@@ -16,10 +16,10 @@ from timing import machine, race, table, within
 
 import fcakit
 
-SHAPES = [
-    (15, 15, 0.25),
-    (18, 15, 0.3),
-    (20, 15, 0.33),
+SHAPES = [  # the first three have the paper's objects, and about its 36, 73 and 98 concepts
+    (15, 15, 0.24),
+    (18, 15, 0.35),
+    (20, 15, 0.38),
     (24, 24, 0.3),
     (60, 40, 0.2),
     (2000, 60, 0.2),
@@ -44,12 +44,12 @@ def closed_subsets(lines: np.ndarray, width: int) -> list[tuple[int, int]]:
     return found
 
 
-def by_subsets(cells: np.ndarray, parts: list[np.ndarray]) -> int:
-    """The number of concepts, by trying all subsets of each part, which is a list of rows."""
+def by_subsets(cells: np.ndarray, parts: list[tuple[np.ndarray, ...]]) -> int:
+    """The number of concepts, by trying all subsets of the rows of each part."""
     words = cells @ (1 << np.arange(cells.shape[1]))
     intents = {(1 << cells.shape[1]) - 1, int(np.bitwise_and.reduce(words))}
     for rows, columns in parts:
-        mask = int(np.sum(1 << columns))
+        mask = int(np.sum(1 << columns.astype(np.int64)))
         found = closed_subsets(words[rows] & mask, cells.shape[1])
         intents.update(shared for subset, shared in found if subset)
     return len(intents)
@@ -94,22 +94,24 @@ def real(data: Path, limit: int) -> None:
             inputs = list(csv.DictReader(file, delimiter="\t"))
         for row in inputs:
             context, support = fcakit.read(data / row["file"]), int(row["min_support"])
-
-            def count(method: str, context: object = context, row: dict[str, str] = row) -> None:
-                if fcakit.count(context, int(row["min_support"]), 1, method) != int(
-                    row["concepts"]
-                ):
-                    raise ValueError(row)
-
-            auto = race({"auto": partial(count, "auto")}, 2)["auto"].seconds
-            seconds = within(limit, partial(count, "boxes"))
-            if seconds and seconds < 1:
-                seconds = race({"boxes": partial(count, "boxes")}, 3)["boxes"].seconds
+            count = partial(checked_count, context, support, int(row["concepts"]))
+            ways = {method: partial(count, method) for method in ("auto", "boxes")}
+            seconds = within(limit, ways["boxes"])
+            best = race(ways, 3) if seconds and seconds < 0.5 else race({"auto": ways["auto"]}, 1)
+            auto, seconds = (
+                best["auto"].seconds,
+                best["boxes"].seconds if len(best) > 1 else seconds,
+            )
             name = Path(row["file"]).stem + f", support {support:,}" * (support > 0)
             ratio = seconds / auto if seconds else f"over {limit / auto:.0f}"
             yield [name, auto, seconds or f"over {limit}", ratio]
 
     table("Seconds to count, 1 thread", ["input", "`auto`", "`boxes`", "ratio"], rows())
+
+
+def checked_count(context: fcakit.Context, support: int, expected: int, method: str) -> None:
+    if (found := fcakit.count(context, support, 1, method)) != expected:
+        raise ValueError(f"{method} found {found:,} concepts, not {expected:,}")
 
 
 def main() -> None:

@@ -138,8 +138,7 @@ class Boxes(Iterable[Box]):
     def to_frame(self, backend: Backend = "pandas") -> Any:
         """A data frame of each box's ``object`` and ``attribute``, its numbers of ``objects`` and
         ``attributes``, and its ``size`` and ``density``."""
-        fields = [(*box.pair, len(box.rows), len(box.columns), box.crosses) for box in self]
-        g, m, heights, widths, crosses = np.array(fields, np.int64).reshape(-1, 5).T
+        g, m, heights, widths, crosses = self._numbers()
         columns = {
             "object": list(self.context.object_labels.of(g)),
             "attribute": list(self.context.attribute_labels.of(m)),
@@ -159,6 +158,18 @@ class Boxes(Iterable[Box]):
         if self.depth > 1:
             return sum(1 for _ in self._divided())
         return sum(len(objects) for _, objects, _ in self._by_attribute())
+
+    def _numbers(self) -> NDArray[np.int64]:
+        """Rows of all boxes' objects, attributes, heights, widths and crosses."""
+        if self.depth > 1:
+            fields = [(*box.pair, len(box.rows), len(box.columns), box.crosses) for box in self]
+            return np.array(fields, np.int64).reshape(-1, 5).T
+        heights, widths = self.context.columns.sizes, self.context.rows.sizes
+        parts = [
+            np.broadcast_arrays(objects, m, heights[m], widths[objects], crosses)
+            for m, objects, crosses in self._by_attribute()
+        ]
+        return np.hstack([np.empty((5, 0), np.int64), *parts])
 
     def _by_attribute(self) -> Iterator[tuple[int, Indices, NDArray[np.int64]]]:
         """Each attribute with the objects that it forms boxes with, and their crosses."""
