@@ -1,0 +1,114 @@
+"""Line diagrams beside Graphviz's dot: crossings, and the time from a lattice to its SVG.
+
+    python benchmarks/diagram.py FOLDER_OR_FILE...
+
+Both draw every concept with the same reduced labels. Crossings are counted in the same way for
+both, on the edges as drawn, and also as if dot's curves were straight, as a line diagram has them.
+"""
+
+import json
+import sys
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from numpy.typing import NDArray
+from timing import FCAKIT, machine, output_of, race, table
+
+import fcakit
+
+CURVE = np.linspace(0, 1, 6)[:, None]
+BERNSTEIN = np.hstack([(1 - CURVE) ** 3, 3 * CURVE * (1 - CURVE) ** 2, 3 * CURVE**2 * (1 - CURVE), CURVE**3])
+
+
+def dot_source(lattice: fcakit.Lattice) -> str:
+    """Small nodes with their labels outside, which is dot's quickest way."""
+    lines = ['digraph { node [shape=circle, width=0.2, label=""]; edge [dir=none];']
+    for index in range(len(lattice)):
+        objects, attributes = lattice.reduced_labels(index)
+        label = json.dumps(", ".join([*attributes[:3], *objects[:3]]), ensure_ascii=False)
+        lines.append(f"{index} [xlabel={label}];" if objects or attributes else f"{index};")
+    return "\n".join([*lines, *(f"{upper} -> {lower};" for lower, upper in lattice.covers), "}"])
+
+
+def dot_drawing(source: str) -> tuple[NDArray, list[NDArray], list[tuple[int, int]]]:
+    """The nodes' places, each edge's curve as a run of points, and its ends."""
+    places, curves, ends = {}, [], []
+    for line in output_of("dot", "-Tplain", input=source).splitlines():
+        kind, *fields = line.split()
+        if kind == "node":
+            places[int(fields[0])] = float(fields[1]), float(fields[2])
+        elif kind == "edge":
+            knots = np.array(fields[3 : 3 + 2 * int(fields[2])], float).reshape(-1, 2)
+            arcs = [BERNSTEIN[1:] @ knots[k : k + 4] for k in range(0, len(knots) - 1, 3)]
+            curves.append(np.vstack([knots[:1], *arcs]))
+            ends.append((int(fields[0]), int(fields[1])))
+    return np.array([places[index] for index in sorted(places)]), curves, ends
+
+
+def crossings(curves: list[NDArray], ends: NDArray) -> int:
+    """The pairs of edges that cross, of those with no end in common."""
+    owners = np.repeat(np.arange(len(curves)), [len(curve) - 1 for curve in curves])
+    starts, stops = (np.vstack([c[part] for c in curves]) @ [1, 1j] for part in (np.s_[:-1], np.s_[1:]))
+
+    def side(a: NDArray, b: NDArray, point: NDArray) -> NDArray:
+        return np.sign(np.round(((b - a).conj() * (point - a)).imag, 9))
+
+    total = 0
+    for edge, (first, last) in enumerate(pairwise(np.searchsorted(owners, range(len(curves) + 1)))):
+        a, b, c, d = starts[first:last, None], stops[first:last, None], starts[last:], stops[last:]
+        met = (side(a, b, c) * side(a, b, d) < 0) & (side(c, d, a) * side(c, d, b) < 0)
+        others = np.unique(owners[last:][met.any(axis=0)])
+        total += int(np.sum(~np.isin(ends[others], ends[edge]).any(axis=1)))
+    return total
+
+
+def ours(lattice: fcakit.Lattice) -> bytes:
+    return fcakit.draw(lattice, max_concepts=len(lattice)).render("svg")
+
+
+def main(paths: list[Path]) -> None:
+    files = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+    lattices = {file: fcakit.Lattice(fcakit.read(file)) for file in files}
+    print(machine())
+    rows = []
+    for file, lattice in lattices.items():
+        places, curves, ends = dot_drawing(dot_source(lattice))
+        positions = fcakit.draw(lattice, max_concepts=len(lattice)).positions
+        counts = [
+            crossings(list(positions[lattice.covers]), lattice.covers),
+            crossings(curves, np.array(ends)),
+            crossings(list(places[lattice.covers]), lattice.covers),
+        ]
+        rows.append([file.stem, len(lattice), *counts])
+    rows.append(["total", *(sum(row[column] for row in rows) for column in range(1, 5))])
+    table("Crossings", ["context", "concepts", "fcakit", "dot", "dot, straight"], rows)
+
+    random = np.random.default_rng(0)
+    timed = {file.stem: lattice for file, lattice in lattices.items() if len(lattice) >= 60}
+    for objects, attributes in (26, 13), (40, 16), (60, 19), (72, 21):
+        context = fcakit.Context(random.random((objects, attributes)) < 0.36)
+        timed[f"random {objects} × {attributes}"] = fcakit.Lattice(context)
+    timed["Boolean 7"] = fcakit.Lattice(fcakit.Context(~np.eye(7, dtype=bool)))
+
+    def times(name: str, lattice: fcakit.Lattice) -> list[object]:
+        theirs = partial(output_of, "dot", "-Tsvg", input=dot_source(lattice))
+        best = race({"ours": partial(ours, lattice), "dot": theirs}, 5 if len(lattice) < 400 else 2)
+        mine, other = best["ours"].seconds, best["dot"].seconds
+        return [name, len(lattice), len(lattice.covers), 1000 * mine, 1000 * other, other / mine]
+
+    header = ["context", "concepts", "covers", "fcakit, ms", "dot, ms", "times faster"]
+    by_size = sorted(timed.items(), key=lambda item: len(item[1]))
+    table("From a lattice to its SVG", header, (times(*item) for item in by_size))
+
+    file = max(lattices, key=lambda file: len(lattices[file]))
+    with TemporaryDirectory() as folder:
+        command = *FCAKIT, "draw", file, "--max-concepts", 2000, "-o", Path(folder, "lattice.svg")
+        seconds = race({"command": partial(output_of, *command)}, 2)["command"].seconds
+    print(f"\nThe command, from {file.name} to its SVG: {seconds:.2f} s")
+
+
+if __name__ == "__main__":
+    main([Path(argument) for argument in sys.argv[1:]])

@@ -1,0 +1,163 @@
+"""``fcakit draw``"""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fcakit.cli import options
+from fcakit.cli.source import reads_context
+from fcakit.core.errors import InputError
+from fcakit.diagram.formats import FORMATS, format_of
+
+if TYPE_CHECKING:
+    from fcakit.core.context import Context
+    from fcakit.mining.boxing.box import Box
+
+_MEASURE = "support, stability, log-stability, delta-stability, separation or lift"
+
+
+def _choice(*words: str) -> "click.Choice[str]":
+    return click.Choice(words, case_sensitive=False)
+
+
+@click.command()
+@options.output
+@click.option(
+    "--format",
+    type=_choice(*FORMATS),
+    metavar="FORMAT",
+    help=f"One of {', '.join(FORMATS)}.  [default: by the suffix of -o, or svg]",
+)
+@click.option(
+    "--show",
+    type=_choice("auto", "iceberg", "stable", "aoc"),
+    default="auto",
+    help="The largest concepts, the most stable, or the AOC-poset.  "
+    "[default: all, or an iceberg if they are over 200]",
+)
+@click.option(
+    "--max-concepts",
+    type=int,
+    metavar="N",
+    help="Draw at most N, up to 2,000.  [default: 200 if that is all, or else 40]",
+)
+@options.min_support
+@click.option(
+    "--around",
+    multiple=True,
+    metavar="ATTRIBUTE",
+    help="Show the neighbours of these attributes' concept. Repeat it for each.",
+)
+@click.option(
+    "--around-object",
+    multiple=True,
+    metavar="NAME",
+    help="The same for the smallest concept with these objects.",
+)
+@click.option("--depth", default=1, metavar="N", help="Steps up and down from it.  [default: 1]")
+@click.option(
+    "--highlight",
+    multiple=True,
+    metavar="ATTRIBUTES",
+    help='Mark the concept of these attributes, as in "flies,hunts". Can be repeated.',
+)
+@click.option(
+    "--leads",
+    type=click.IntRange(min=1),
+    metavar="R",
+    help="Mark up to R leads of RRFCA, and its ranges.",
+)
+@click.option("--box", nargs=2, metavar="OBJECT ATTRIBUTE", help="Mark the concepts of a box.")
+@click.option("--size", metavar="MEASURE", help=f"Size the nodes by {_MEASURE}.")
+@click.option("--color", "--colour", metavar="MEASURE", help="Colour them by one of those.")
+@click.option(
+    "--objects",
+    type=_choice("auto", "names", "counts", "none"),
+    default="auto",
+    help="What stands below a node.  [default: names if every object has a node]",
+)
+@click.option(
+    "--layout",
+    type=_choice("auto", "layered", "additive"),
+    default="auto",
+    help="How to place the nodes.  [default: whichever comes out better]",
+)
+@click.option("--title", default="", help="A line above the diagram.")
+@click.option("--seed", default=0, metavar="N", help="Another seed gives another drawing.")
+@options.jobs
+@reads_context
+def draw(
+    context: "Context",
+    output: Path | None,
+    format: str | None,
+    min_support: options.Support,
+    around: tuple[str, ...],
+    around_object: tuple[str, ...],
+    highlight: tuple[str, ...],
+    leads: int | None,
+    box: tuple[str, str] | None,
+    **others: Any,
+) -> None:
+    """Draw the line diagram of FILE, or write an explorer for it as HTML.
+
+    \b
+    Examples:
+      fcakit draw animals.csv -o animals.svg
+      fcakit draw animals.csv -o animals.html --highlight flies,hunts
+      fcakit draw baskets.dat -o stable.pdf --show stable --size support
+    """
+    from fcakit.diagram.api import draw
+
+    format = format_of(output.name, format) if output else format or "svg"
+    if around and around_object:
+        raise click.UsageError("give --around or --around-object, not both")
+    support: dict[str, Any] = dict(zip(("min_support", "min_frequency"), min_support, strict=True))
+    with options.opened(output) as file:
+        if not output and format in ("png", "pdf") and file.isatty():
+            raise click.UsageError(f"a terminal cannot show {format.upper()}; name a file with -o")
+        diagram = draw(
+            context,
+            around=context.intent(around_object) if around_object else around or None,
+            highlight=_marked(context, highlight, leads, box, support),
+            **support,
+            **others,
+        )
+        file.write(diagram.render(format))
+    if diagram.caption:
+        logging.getLogger("fcakit").info(diagram.caption)
+        if not (around or around_object or others["max_concepts"] or others["show"] != "auto"):
+            logging.getLogger("fcakit").info("--max-concepts and --show choose others.")
+
+
+def _marked(
+    context: "Context",
+    highlight: tuple[str, ...],
+    rank: int | None,
+    box: tuple[str, str] | None,
+    support: dict[str, Any],
+) -> dict[str, Any]:
+    from fcakit.mining.rrfca.api import leads
+
+    marked: dict[str, Any] = {}
+    if rank:
+        marked["leads"] = leads(context, rank, **support)
+    if box:
+        marked["box of {} and {}".format(*box)] = _box(context, *box)
+    for text in highlight:
+        names = [text] if text in context.attributes else [n.strip() for n in text.split(",")]
+        marked[", ".join(names)] = [names]
+    return marked
+
+
+def _box(context: "Context", name: str, attribute: str) -> "Box":
+    from fcakit.mining.boxing.box import Box
+
+    g = int(context.object_labels.locate(name)[0])
+    m = int(context.attribute_labels.locate(attribute)[0])
+    rows, columns = context.columns[m], context.rows[g]
+    if m not in columns:
+        raise InputError(f"there is no such box, since {name!r} does not have {attribute!r}")
+    crosses = len(context.rows.take(rows).restrict(columns).members)
+    return Box(context, rows, columns, crosses, (g, m))

@@ -1,0 +1,1 @@
+"""Line diagrams: what to show, where it goes, and the formats."""

@@ -1,0 +1,69 @@
+"""From concepts to a picture: the layout, the labels round it, and the notes on the page."""
+
+import numpy as np
+
+from fcakit.diagram.graph import Graph
+from fcakit.diagram.layout import Layout, cleared, lay_out, radius_of
+from fcakit.diagram.looks import Looks
+from fcakit.diagram.naming import Naming, tooltips
+from fcakit.diagram.notes import BORDER, Notes
+from fcakit.diagram.placement import Boxes, place
+from fcakit.diagram.scene import Label, Node, Scene
+from fcakit.diagram.text import LINE, printable, width_of
+from fcakit.order.poset import Poset
+
+_NARROWEST = 360.0  # of a picture with notes
+
+
+def compose(
+    poset: Poset, names: Naming, looks: Looks, title: str, caption: str, layout: Layout, seed: int
+) -> tuple[Scene, Layout]:
+    named = np.array([node for node, kind, _ in names.labels if kind != "support"], np.int64)
+    graph = Graph.of(poset.lower_sets, named)
+    nodes, edges, legend = looks.apply(poset, graph, radius_of(graph))
+    radii = np.array([node.reach for node in nodes])
+    (x, y), layout = lay_out(graph, layout, seed)
+    across = x[names.attributes.owners]
+    if len(across) and np.dot(across - across.mean(), names.attributes.members) < -1:
+        x = -x  # read from the left, the attributes tend to come in their order
+    boxes = Boxes(
+        np.array([node for node, _, _ in names.labels], np.int64),
+        np.array([-1.0 if kind == "attributes" else 1.0 for _, kind, _ in names.labels]),
+        np.array([max(map(width_of, lines)) + 6 for _, _, lines in names.labels]),
+        np.array([len(lines) * LINE + 2 for _, _, lines in names.labels]),
+    )
+    (x, y), (lefts, tops), far = place(graph, cleared(graph, (x, y), radii.max()), radii, boxes)
+    left, right = (
+        np.append(x - radii, lefts).min(),
+        np.append(x + radii, lefts + boxes.widths).max(),
+    )
+    top, bottom = np.append(y - radii, tops).min(), np.append(y + radii, tops + boxes.heights).max()
+
+    notes = Notes(max(right - left, _NARROWEST * bool(caption or title or legend)))
+    notes.write("title", title)
+    dx, dy = BORDER + (notes.width - right - left) / 2, notes.y + 8 * bool(title) - top
+    notes.y = bottom + dy + 14 * bool(caption or legend)
+    notes.legend(legend)
+    notes.write("caption", caption)
+
+    halves = names.with_attributes, names.with_objects, tooltips(poset, names)
+    nodes = [
+        Node(at_x, at_y, node.radius, node.fill, node.rings, *more)
+        for node, at_x, at_y, *more in zip(
+            nodes, (x + dx).tolist(), (y + dy).tolist(), *halves, strict=True
+        )
+    ]
+    frames = np.stack([lefts + dx, tops + dy, boxes.widths, boxes.heights], 1).tolist()
+    labels = []
+    for (index, kind, lines), frame, distant in zip(
+        names.labels, frames, far.tolist(), strict=True
+    ):
+        label = Label(kind, lines, frame[0], frame[1], frame[2], frame[3], "middle", index, distant)
+        if label.left > nodes[index].x - 1:
+            label = label._replace(align="start")
+        elif label.left + label.width < nodes[index].x + 1:
+            label = label._replace(align="end")
+        labels.append(label)
+    heading = [printable(text) for text in (title, caption) if text.strip()]
+    width, height = np.ceil([notes.width + 2 * BORDER, notes.y + BORDER]).tolist()
+    return Scene(width, height, nodes, edges, labels, notes.keys, notes.labels, heading), layout

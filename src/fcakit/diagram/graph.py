@@ -1,0 +1,97 @@
+"""The covers as the layouts need them, and the measures of a drawing."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakit.core.sets import Sets
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Drawing = tuple[Floats, Floats]
+
+# In pixels, and y grows downward. Every height is a multiple of half a layer.
+LAYER = 72.0
+
+
+class Graph(NamedTuple):
+    upper: Ints
+    """The upper end of each edge."""
+    lower: Ints
+    offsets: Ints
+    """The neighbours of ``v`` are ``neighbours[offsets[v]:offsets[v + 1]]``."""
+    neighbours: Ints
+    corner_offsets: Ints
+    corners: Ints
+    """For each diamond at a node, its two sides and the corner opposite."""
+    depth: Ints
+    """The longest path from above."""
+    height: Ints
+    """The longest path from below."""
+    labelled: Floats
+    """1 for a node that has a label, or else 0."""
+
+    @classmethod
+    def of(cls, below: Sets, labelled: Ints) -> "Graph":
+        """The graph in which each node has these lower neighbours."""
+        count = len(below)
+        upper, lower = below.owners.astype(np.int64), below.members.astype(np.int64)
+        both = Sets.from_pairs(np.append(upper, lower), np.append(lower, upper), count, count)
+        diamonds = _diamonds(below)
+        turns = diamonds[:, [0, 1, 2, 3, 1, 0, 3, 2, 2, 0, 3, 1, 3, 1, 2, 0]].reshape(-1, 4)
+        turns = turns[np.argsort(turns[:, 0], kind="stable")]
+        return cls(
+            upper,
+            lower,
+            both.offsets.copy(),
+            both.members.astype(np.int64),
+            np.searchsorted(turns[:, 0], np.arange(count + 1)),
+            turns[:, 1:].copy(),
+            _longest_paths(upper, lower, count),
+            _longest_paths(lower, upper, count),
+            np.isin(np.arange(count), labelled).astype(float),
+        )
+
+
+class Style(NamedTuple):
+    """Distances in pixels, and what each blemish costs, counted in crossings."""
+
+    clear: float
+    """No edge may come nearer to the centre of a node that it does not join."""
+    airy: float
+    """Nor should it come nearer than this."""
+    apart: float
+    """The least distance between the centres of two nodes."""
+    elbow: float
+    """And this much more if both have labels, where sifting can make room."""
+    hit: float
+    """The cost of breaking ``clear`` or ``apart``."""
+    graze: float
+    """Of breaking ``airy``."""
+    slant: float
+    """Of an edge, for each square pixel of its run."""
+    rise: float
+    """Of an edge, for each pixel of its rise."""
+    skew: float
+    """Of a diamond that is no parallelogram."""
+    lean: float
+    """Of the top or the bottom, for each pixel that it is off the middle."""
+
+
+def _diamonds(below: Sets) -> Ints:
+    """Rows of top, side, side and bottom, where just two paths of two edges join the ends."""
+    further = below.take(below.members)
+    tops, sides = below.owners[further.owners], below.members[further.owners]
+    ends = tops.astype(np.int64) * len(below) + further.members
+    order = np.argsort(ends, kind="stable")
+    _, firsts, counts = np.unique(ends[order], return_index=True, return_counts=True)
+    one, other = order[firsts[counts == 2]], order[firsts[counts == 2] + 1]
+    return np.stack([tops[one], sides[one], sides[other], further.members[one]], 1).astype(np.int64)
+
+
+def _longest_paths(starts: Ints, ends: Ints, count: int) -> Ints:
+    lengths = np.zeros(count, np.int64)
+    while np.any(lengths[ends] <= lengths[starts]):
+        np.maximum.at(lengths, ends, lengths[starts] + 1)
+    return lengths

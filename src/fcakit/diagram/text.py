@@ -1,0 +1,80 @@
+"""Names as a picture shows them: printable, measured, wrapped and shortened."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+FONT_SIZE = 12.0
+LINE = 14.0
+
+_LONGEST_LINE = 26  # characters
+_LONGEST_NAME = 3 * _LONGEST_LINE
+_MOST_LINES = 4
+
+# The widths of Arial and its twins, in eighteenths of the font size. Other signs have 10.
+_WIDTHS = {
+    sign: width
+    for width, signs in {
+        4: "'ijl",
+        5: " !,./:;I[\\]ft|",
+        6: '"()-`r{}',
+        8: "*^гзкт",
+        9: "Jcksvxyzсухчьэ",
+        11: "+<=>FTZ~ЗТУдлъ×ß",
+        12: "&ABEKPSVXYАБВДЕЛРХЧЬжм",
+        14: "CDHNRUwИНПСЦЭЯыGOQОФЪшю",
+        15: "MmМфщ",
+        18: "%ШЫæWЖЩœ@Ю…—ÆŒ№",
+    }.items()
+    for sign in signs
+}
+# XML has no way to write these, or they would turn the direction of the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(name: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", " ".join(name.split())) or '""'
+
+
+def width_of(line: str) -> float:
+    return sum(map(_width, line)) * FONT_SIZE / 18
+
+
+@lru_cache(4096)
+def _width(sign: str) -> int:
+    base = unicodedata.normalize("NFD", sign)[0]
+    if unicodedata.combining(base):
+        return 0
+    if unicodedata.east_asian_width(sign) in "WF":
+        return 22 if unicodedata.category(sign) == "So" else 18
+    return _WIDTHS.get(base, 10 if base < "\u0500" and not base.isupper() else 13)
+
+
+def label_lines(names: Sequence[str], count: int) -> list[str]:
+    """The first names of so many, with commas between, and the number of those that do not fit."""
+    shown = [_cut(printable(name)) for name in names]
+    width = min(_LONGEST_LINE, max(12, *(len(n) + 1 for n in shown), len(", ".join(shown)) // 3))
+    for kept in range(len(shown), 0, -1):
+        lines = _fill(shown[:kept], width) + [f"+{count - kept:,} more"] * (kept < count)
+        if len(lines) <= _MOST_LINES + (kept == count):
+            break
+    return lines
+
+
+def _cut(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+
+def _fill(names: list[str], width: int) -> list[str]:
+    lines: list[str] = []
+    for name in [f"{name}," for name in names[:-1]] + names[-1:]:
+        if lines and len(lines[-1]) + len(name) < width:
+            lines[-1] += f" {name}"
+        elif len(name) <= _LONGEST_LINE + 1:
+            lines.append(name)
+        else:
+            parts = -(-len(name) // _LONGEST_LINE)
+            lines += textwrap.wrap(name, min(_LONGEST_LINE, len(name) // parts + 6))
+    return lines
