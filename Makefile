@@ -5,7 +5,15 @@ BIN := .venv/bin
 
 demo: .venv/.with-nothing
 	$(BIN)/fcakit mine examples/animals.csv --extents
+	mkdir -p build
+	$(BIN)/fcakit draw examples/animals.csv -o build/animals.svg
+	$(BIN)/fcakit draw examples/animals.csv -o build/animals.html
+	@echo "Open build/animals.svg for the line diagram, or build/animals.html to explore it."
 	$(BIN)/python examples/million.py
+	mkdir -p build
+	$(BIN)/fcakit train examples/texts/genres -o build/genres.model
+	$(BIN)/fcakit classify build/genres.model examples/texts/unsorted/the-eagle.txt --top 2
+	$(BIN)/fcakit classify build/genres.model examples/texts/unsorted -o build/report.html
 
 test: .venv/.with-test
 	$(BIN)/ruff check .

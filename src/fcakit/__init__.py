@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from fcakit.core.errors import StoreError as StoreError
     from fcakit.core.errors import TooManyConceptsError as TooManyConceptsError
     from fcakit.core.lectic import Order as Order
+    from fcakit.diagram.api import Diagram as Diagram
+    from fcakit.diagram.api import draw as draw
     from fcakit.factors.api import factorize as factorize
     from fcakit.factors.api import order_by_coverage as order_by_coverage
     from fcakit.factors.atoms import Atom as Atom
@@ -28,6 +30,10 @@ if TYPE_CHECKING:
     from fcakit.formats.corpus import read_texts as read_texts
     from fcakit.formats.partitions import read_partitions as read_partitions
     from fcakit.formats.writing import write as write
+    from fcakit.learn.evaluation import Evaluation as Evaluation
+    from fcakit.learn.evaluation import evaluate as evaluate
+    from fcakit.learn.report import Report as Report
+    from fcakit.learn.report import report as report
     from fcakit.learn.strict import Precedents as Precedents
     from fcakit.learn.strict import StrictRule as StrictRule
     from fcakit.learn.strict import Verdict as Verdict
@@ -91,6 +97,8 @@ _HOMES = {
     "InputError": "core.errors",
     "MissingExtraError": "core.errors",
     "TooManyConceptsError": "core.errors",
+    "Diagram": "diagram.api",
+    "draw": "diagram.api",
     "factorize": "factors.api",
     "order_by_coverage": "factors.api",
     "Atom": "factors.atoms",
@@ -110,6 +118,10 @@ _HOMES = {
     "Corpus": "formats.corpus",
     "read_texts": "formats.corpus",
     "write": "formats.writing",
+    "Evaluation": "learn.evaluation",
+    "evaluate": "learn.evaluation",
+    "Report": "learn.report",
+    "report": "learn.report",
     "Precedents": "learn.strict",
     "StrictRule": "learn.strict",
     "Verdict": "learn.strict",

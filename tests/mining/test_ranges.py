@@ -81,7 +81,7 @@ def test_ranges_mined_in_any_order_hold_exactly_their_concepts(table, support, o
         while rest is not None:
             step = miner.run(Range(rest, stop), budget)
             assert step.rest is None or key(rest) < key(step.rest) < key(stop)
-            blocks += [step.block] if step.found else []
+            blocks += [step.content] if step.found else []
             rest = step.rest
         inside = [
             p for p, c in zip(wanted, closed, strict=True) if key(start) <= key(c) < key(stop)

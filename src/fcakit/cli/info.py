@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from fcakit.cli.learning import is_model
 from fcakit.cli.source import takes_file
 from fcakit.formats.names import DESCRIPTIONS
 
@@ -21,7 +22,7 @@ _SHOWN = 5
 )
 @takes_file
 def info(reading: dict[str, Any], as_json: bool, save_scaling: Path | None) -> None:
-    """Describe the context in FILE and how it was read, or check a store.
+    """Describe the context in FILE and how it was read, or a model, or check a store.
 
     \b
     Examples:
@@ -33,6 +34,13 @@ def info(reading: dict[str, Any], as_json: bool, save_scaling: Path | None) -> N
         from fcakit.store.reading import describe
 
         _show(describe(path), as_json)
+    elif is_model(reading["path"]):
+        from fcakit.learn.models import describe_model, load_model
+
+        facts = {"format": "model", **describe_model(load_model(path))}
+        if not as_json:
+            facts["classes"] = [f"{label!r} ({n:,})" for label, n in facts["classes"].items()]
+        _show(facts, as_json)
     else:
         _show_context(reading, as_json, save_scaling)
 

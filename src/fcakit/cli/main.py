@@ -13,7 +13,10 @@ from typing import NoReturn
 import click
 
 from fcakit.cli.boxes import boxes
+from fcakit.cli.classify import classify
 from fcakit.cli.convert import convert
+from fcakit.cli.draw import draw
+from fcakit.cli.evaluate import evaluate
 from fcakit.cli.explore import explore
 from fcakit.cli.factor import factor
 from fcakit.cli.info import info
@@ -21,6 +24,7 @@ from fcakit.cli.leads import leads
 from fcakit.cli.mine import mine
 from fcakit.cli.rules import rules
 from fcakit.cli.search import search
+from fcakit.cli.train import train
 from fcakit.core.errors import FcakitError
 from fcakit.core.files import discard_drafts
 
@@ -34,7 +38,21 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[info, convert, mine, search, rules, explore, leads, boxes, factor],
+    commands=[
+        info,
+        convert,
+        mine,
+        search,
+        rules,
+        explore,
+        draw,
+        leads,
+        boxes,
+        factor,
+        train,
+        classify,
+        evaluate,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fcakit")

@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.bits import pointer, pointers
-from fcakit.core.jit import kernel
+from fcakit.core.jit import inline, kernel
 from fcakit.core.lectic import Position
 from fcakit.core.marks import drain, mark, new_marks
 from fcakit.core.sets import Indices, Sets, batches_of, offsets_of
 from fcakit.core.sorting import lectic_sort
+
+_FEW = 4  # added members that are quicker to insert than to sort
 
 
 class Block(NamedTuple):
@@ -110,12 +112,29 @@ def _decode(
 ) -> None:
     block, element = pointers(arrays), pointer(sequence)
     marks, out = pointer(no_marks), pointer(members)
+    index, start = pointer(indices), pointer(offsets)
     for n in range(len(indices)):
-        i = indices[n]
+        i = index[n]
+        back, first, last = block.back[i], block.offsets[i], block.offsets[i + 1]
+        if 0 < back <= n and index[n - back] == i - back and 0 < last - first <= _FEW:
+            source, size = start[n - back], block.sizes[i - back]  # its parent is written already
+            for k in range(first, last):
+                _insert(out, source, size, element[block.added[k]], start[n])
+                source, size = start[n], size + 1
+            continue
         while True:
             for k in range(block.offsets[i], block.offsets[i + 1]):
                 mark(marks, element[block.added[k]])
             if block.back[i] == 0:
                 break
             i -= block.back[i]
-        drain(marks, out, offsets[n])
+        drain(marks, out, start[n])
+
+
+@inline
+def _insert(out: NDArray[np.int32], source: int, size: int, carried: int, target: int) -> None:
+    """Copy an ascending set with one more member in its place, without a branch."""
+    for j in range(size):
+        member = out[source + j]
+        out[target + j], carried = min(member, carried), max(member, carried)
+    out[target + size] = carried

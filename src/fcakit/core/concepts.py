@@ -224,6 +224,12 @@ class Concepts(Sequence[Concept]):
         title = f"{len(self):,} concept{'s' * (len(self) != 1)}"
         return "\n".join([title, *lines]) if len(self) else title
 
+    def _repr_html_(self) -> str | None:
+        from fcakit.diagram.notebook import concepts_html
+
+        # A subclass with a text of its own has more to say than this table.
+        return concepts_html(self) if type(self).__repr__ is Concepts.__repr__ else None
+
     # The other layers work on positions.
 
     def batches(self, extents: bool = False) -> Iterator["Concepts"]:

@@ -177,6 +177,11 @@ class Context:
             f"<Context: {objects:,} objects × {attributes:,} attributes, {self.crosses:,} crosses>"
         )
 
+    def _repr_html_(self) -> str:
+        from fcakit.diagram.notebook import context_html
+
+        return context_html(self)
+
     def __str__(self) -> str:
         """The top left corner of the cross table."""
         objects = self.objects[:_SHOWN_OBJECTS]

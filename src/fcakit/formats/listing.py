@@ -31,6 +31,11 @@ def _in_list(label: str) -> str:
     return label.replace("\\", "\\\\").replace(";", "\\;")
 
 
+def list_cell(labels: Sequence[str]) -> str:
+    """A CSV cell that lists these labels."""
+    return csv_cell("; ".join(map(_in_list, labels)))
+
+
 def _first_in_cell(label: str) -> str:
     """The inside of a quoted cell, guarded as if more labels followed."""
     return csv_cell(_in_list(label) + ";")[1:-2]
