@@ -57,6 +57,8 @@ def sales(header, line):
         ("Product Name,Order ID", "{1},{0}"),
         ("Member_number,Date,itemDescription", "{},2024-01-31,{}"),
         ("InvoiceNo,StockCode,Description,UnitPrice,Country", "{},{code},{},1.5,UK"),
+        ("userId,movieId,rating", "{},{},4.5"),
+        ("verb,object", "{},{}"),
         ("object,attribute,remark", "{},{},seen"),
     ],
 )
@@ -81,6 +83,7 @@ def test_the_columns_of_pairs_can_be_named(read):
         "customer,product,sex\n1,tea,f\n1,jam,f\n2,tea,m\n",
         "sex,smokes\nm,often\nf,never\nm,never\nf,often\nf,never\n",
         "sex,smokes\nm,often\nm,never\nf,often\nf,never\n",
+        "sex,name\nf,Ann\nf,Eve\nm,Bob\nm,Tom\n",
         "town,pet\nBonn,cat\nUlm,dog\nBonn,dog\nKiel,cat\n",
     ],
 )

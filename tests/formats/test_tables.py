@@ -113,6 +113,14 @@ def test_long_files_read_as_short_ones_do(tmp_path, monkeypatch, late):
     assert short.objects[:2] == tuple(map(str, frame.id[:2]))
 
 
+@pytest.mark.parametrize("form", ["%d/%m/%Y %H:%M", "%m/%d/%Y %H:%M:%S", "%d.%m.%Y", "%d/%m/%y"])
+def test_long_files_hold_dates_in_local_forms(tmp_path, monkeypatch, form):
+    days = pd.date_range("2001-01-01", periods=300, freq="3D")
+    (tmp_path / "t.csv").write_text("a,seen\n" + "".join(f"X,{day:{form}}\n" for day in days))
+    monkeypatch.setattr(tables, "BULK_BYTES", 0)
+    assert fcakit.read(tmp_path / "t.csv") == fcakit.scale({"a": [1] * 300, "seen": days})
+
+
 def test_a_fault_in_a_long_file_has_its_line(tmp_path):
     (tmp_path / "t.csv").write_text("a,b,c\n" + "red,10,1\n" * 150_000 + "red,1")
     assert (tmp_path / "t.csv").stat().st_size > tables.BULK_BYTES

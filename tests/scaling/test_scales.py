@@ -100,11 +100,13 @@ def test_default_thresholds_are_few_and_round():
         ("rating", [1, 2, 3, 4, 5] * 4, ["2", "3", "4", "5"]),
         ("balance", ["(1,200.00)", "(5.00)", "30.00"], ["-5", "30"]),
         ("share", ["0.5", "007", "30.5"], ["7", "30"]),
+        ("wage", ["$900", "$46,000", "$50,000"], ["46000", "50000"]),
         ("start", ["6:00", "09:30:00", "1:00 PM"], ["09:00", "13:00"]),
         ("open", ["9:00-12:00", "9:00-17:00", "8:00-11:00"], []),
         ("month", ["Dec 2023", "January 2024", "Feb 2024"], ["2024-01-01", "2024-02-01"]),
         ("due date", [45292, 45323, 45352], ["2024-02-01", "2024-03-01"]),
         ("due", ["45292", "2024-02-01", "45352"], ["2024-02-01", "2024-03-01"]),
+        ("date", ["20,000.0", "30,000.0", "40,000.0"], ["30000", "40000"]),
         ("sales to date", [20000, 30000, 40000], ["30000", "40000"]),
     ],
 )
@@ -139,6 +141,10 @@ def test_a_long_column_gets_even_parts():
 def test_codes_get_no_thresholds():
     context = fcakit.scale({"zip": [10115, 80331, 20095] * 9, "shop_id": [300, 500, 700] * 9})
     assert context.intent("0") == ("zip=10115", "shop_id=300")
+
+
+def test_thousands_of_rare_codes_are_left_out():
+    assert fcakit.Scaling.fit({"zip": [*range(1500)] * 3}).left_out == "zip (1,500 rare values)"
 
 
 def test_a_stray_word_among_numbers_is_pointed_out():

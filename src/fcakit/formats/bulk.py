@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from contextlib import suppress
+from itertools import islice, product, zip_longest
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from fcakit.scaling.column import Coded, Column, Notation, Quantities
 from fcakit.scaling.table import jobs_for
 
 _ABSENT = ["", "NA", "N/A", "n/a", "null", "NULL", "None", "?", "-"]
+_DAYS = {"%d/%m/%Y": "day-first", "%m/%d/%Y": "month-first", "%d.%m.%Y": None, "%Y/%m/%d": None}
+_YEAR_1000 = -3.1e10  # in seconds; an earlier year was written with two digits
 _CODED = pa.dictionary(pa.int32(), pa.string())
 _AS_TEXT = {pa.float64(): pa.string(), pa.uint8(): _CODED}
 
@@ -51,7 +54,7 @@ def read_columns(
         elif array.type == pa.string() and (found := Column.of("", head).quantities):
             typed = None if found.strays else _cast(array, found.dates, notation)
         if typed:
-            typed = typed._replace(notation=notation)
+            typed = typed._replace(notation=typed.notation if typed.dates else notation)
             return Column(name, len(array), lambda: coded_of(array, cell_texts), typed)
         coded = _bits(array) or coded_of(array, cell_texts)
         return Column(name, len(array), lambda: coded)
@@ -107,13 +110,14 @@ def _cast(array: Any, dates: bool, notation: Notation) -> Quantities | None:
     if pc.any(absent).as_py():
         array = pc.if_else(absent, None, array)
     try:
+        if dates and not _holds(array[:1000], "^[0-9]{4}-"):
+            return _local_dates(array)
         if dates:
-            zone = "UTC" if _holds(array[:1000], "Z") or _holds(array[:1000], "+") else None
+            zone = "UTC" if _holds(array[:1000], "[Z+]") else None
             return quantities_of(array.cast(pa.timestamp("us", zone)))
-        if notation.decimal != "." and _holds(array, "."):
+        if notation.decimal != "." and pc.any(pc.match_substring(array, ".")).as_py():
             return None
-        zeros = array.filter(pc.starts_with(array, "0"))
-        if pc.any(pc.match_substring_regex(zeros, "^0[0-9]")).as_py():
+        if _holds(array.filter(pc.starts_with(array, "0")), "^0[0-9]"):
             return None
         found = quantities_of(array.cast(pa.float64()))
     except pa.ArrowException:
@@ -121,5 +125,16 @@ def _cast(array: Any, dates: bool, notation: Notation) -> Quantities | None:
     return None if found is None or np.any(np.abs(found.values) >= EXACT) else found
 
 
-def _holds(array: Any, mark: str) -> bool:
-    return bool(pc.any(pc.match_substring(array, mark)).as_py())
+def _local_dates(array: Any) -> Quantities | None:
+    """Dates like 1/31/2024 8:26, if all have one form and it leaves no doubt."""
+    readings = []
+    for (day, order), time in product(_DAYS.items(), ("", " %H:%M", " %H:%M:%S")):
+        with suppress(pa.ArrowException):
+            moments = pc.strptime(array, day + time, "s")
+            if (found := quantities_of(moments)) and np.nanmin(found.values) > _YEAR_1000:
+                readings.append(found._replace(notation=Notation(dates=order)))
+    return readings[0] if len(readings) == 1 else None
+
+
+def _holds(array: Any, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(array, pattern)).as_py())

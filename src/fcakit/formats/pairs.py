@@ -23,6 +23,7 @@ from fcakit.scaling.table import Table
 from fcakit.scaling.text import fold
 
 HEADER = "object", "attribute"
+_DETAILS = {"quantity", "qty", "price", "rating"}
 _FEW = 20  # rows
 _WIDE = 30  # columns, of which a list of sales has fewer
 
@@ -43,8 +44,10 @@ def are_pairs(table: Table, headed: bool) -> bool:
         return False
     if left.variety == len(table):
         return not headed and not right.whole
-    if headings.says_identifier(left.name) or headings.says_name(left.name):
+    if headings.says_label(left.name):
         return True
+    if headings.says_label(right.name):
+        return right.variety <= 0.9 * len(table)
     owners, members = left.coded.codes, right.coded.codes
     keys = owners.astype(np.int64) * len(right.coded.texts) + members
     rows = np.sort(np.unique(keys, return_index=True)[1])
@@ -85,8 +88,8 @@ def _is_numbered(column: Column) -> bool:
 
 
 def _is_detail(column: Column) -> bool:
-    """Whether a column says when or how much was bought, and nothing about the buyer."""
-    return headings.says_date(column.name) or column.name.lower() in ("quantity", "qty", "price")
+    """Whether a column describes a purchase, and not the buyer."""
+    return headings.says_date(column.name) or column.name.lower() in _DETAILS
 
 
 def read(table: Table, scales: Scales, notes: list[str]) -> Context:

@@ -132,7 +132,8 @@ class Column:
         """The numbers or dates, if most cells hold one."""
         found = self.typed or self._parsed()
         if found and not found.dates and self._are_serials(found):
-            return self.measure(True, Notation())
+            dates = self._measure(True, Notation())
+            return dates if len(dates.strays) <= len(found.strays) else found
         return found
 
     def _are_serials(self, found: Quantities) -> bool:
@@ -147,7 +148,7 @@ class Column:
         trial = [text for text in self.coded.texts[:_TRIAL] if fold(text) not in MISSING]
         for dates, parse in (False, parse_number), (True, parse_date):
             if 2 * sum(parse(text) is not None for text in trial) >= max(1, len(trial)):
-                return self.measure(dates, Notation())
+                return self._measure(dates, Notation())
         return None
 
     @cached_property
@@ -183,6 +184,12 @@ class Column:
         """The cells as dates or as numbers. `usual` settles what nothing else does."""
         if self.typed and self.typed.dates == dates:
             return self.typed
+        found = self.quantities
+        if found and found.dates == dates and found.notation == usual:
+            return found
+        return self._measure(dates, usual)
+
+    def _measure(self, dates: bool, usual: Notation) -> Quantities:
         texts = self.coded.texts
         if dates:
             values, notation, doubtful = _dates(texts, self.notation.dates or usual.dates)

@@ -27,6 +27,7 @@ from fcakit.scaling.thresholds import QUARTILES, Interordinal
 _FEW = 10  # whole numbers with no more values than this may be codes
 _STARS = 5  # up to this many whole numbers, as in a rating, each is a threshold
 _MANY = 20  # more values than this, most of them rare, are no categories
+_TOO_MANY = 1000  # nor are more than this, with under ten rows each
 _ABSENT = {"?", "n/a", "null", "nan"}
 
 
@@ -77,6 +78,8 @@ def _many_valued(column: Column, numbers: Scale | None) -> Scale:
         return Ignore("free text")
     if column.variety > max(_MANY, filled // 2):
         return Ignore("mostly distinct values")
+    if column.variety > max(_TOO_MANY, filled // 10):
+        return Ignore(f"{column.variety:,} rare values")
     values = Nominal().fit(column).values or ()
     return Nominal([value for value in values if not _is_absent(value, values)])
 
@@ -154,7 +157,7 @@ def _names_column(table: Table, free: list[Column], boolean: set[Column]) -> Col
         for column in free
         if not column.name
         or (
-            (column not in boolean or (column is first and _is_named(column)))
+            (column not in boolean or (column is first and headings.says_label(column.name)))
             and _identifies(column, column is first, column is alone)
         )
     ]
@@ -165,12 +168,8 @@ def _names_column(table: Table, free: list[Column], boolean: set[Column]) -> Col
     return found[0] if found else None
 
 
-def _is_named(column: Column) -> bool:
-    return headings.says_name(column.name) or headings.says_identifier(column.name)
-
-
 def _identifies(column: Column, first: bool, alone: bool) -> bool:
-    named = _is_named(column)
+    named = headings.says_label(column.name)
     if column.typed and not (named or first):
         return False
     if first and alone and headings.says_name(column.name):

@@ -12,7 +12,7 @@ _LABELS = {"id", "no", "nr", "num", "number", "#", "name", "code", "description"
 _DATES = {"date", "dob", "birthdate", "birthday", "timestamp", "datum", "fecha", "дата"}
 _BASKETS = {"transaction", "tid", "order", "invoice", "basket", "receipt", "bill", "cart"}
 _BUYERS = {"customer", "member", "user", "client"}
-_ITEMS = {"item", "itemname", "product", "article", "sku", "stock"}
+_ITEMS = {"item", "itemname", "product", "article", "sku", "stock", "movie", "book", "song"}
 _LISTS = {"items", "tags", "genres", "products", "keywords", "attributes", "ingredients"}
 _QUANTITIES = {
     *("age", "price", "cost", "income", "salary", "weight", "height", "length", "width", "size"),
@@ -37,6 +37,10 @@ def says_identifier(heading: str) -> bool:
     return (
         last in _IDENTIFIERS or last in ("no", "number", "#") or others[:1] in (["id"], ["unnamed"])
     )
+
+
+def says_label(heading: str) -> bool:
+    return says_name(heading) or says_identifier(heading)
 
 
 def says_code(heading: str) -> bool:

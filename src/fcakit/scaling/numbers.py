@@ -39,7 +39,8 @@ def parse_number(text: str) -> Number | None:
         return Number(float(text), float(text), ".") if PLAIN.fullmatch(text) else None
     sign = -1 if "-" in match[1] + match[3] else 1
     digits, unit = match[4], match[2] + (match[5] or "").strip()
-    if _EITHER.fullmatch(digits):
+    thousands = match[2] in ("$", "£", "¥", "₹") and "," in digits  # as in $46,000
+    if _EITHER.fullmatch(digits) and not thousands:
         small, large = float(digits.replace(",", ".")), float(digits[:-4] + digits[-3:])
         point, comma = (small, large) if "." in digits else (large, small)
         return Number(sign * point, sign * comma, None, unit)
