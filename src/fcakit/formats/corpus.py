@@ -132,7 +132,9 @@ def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
             continue
         if path.is_dir():
             yield from _files(path, seen) if path.resolve() not in seen else ()
-        elif path.is_file() or not path.exists():  # a broken link is reported, and a pipe is not read
+        elif (
+            path.is_file() or not path.exists()
+        ):  # a broken link is reported, and a pipe is not read
             yield path
 
 

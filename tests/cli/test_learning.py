@@ -1,0 +1,222 @@
+import csv
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import fcakit
+from fcakit.cli.main import fcakit as command
+
+TEXTS = Path(__file__).parents[2] / "examples/texts"
+GENRES = {"the-eagle.txt": "epic", "the-flood.txt": "chronicle", "the-horse.txt": "fable"}
+FRUIT = "name,colour,weight,kind\n" + "".join(
+    f"f{k},{'red' if k % 2 else 'yellow'},{100 + 7 * k},{'apple' if k % 2 else 'pear'}\n"
+    for k in range(24)
+)
+MESSAGES = "kind,message\n" + "".join(
+    f"spam,win a prize number {k}\nham,see you at {k}\n" for k in range(12)
+)
+
+
+def run(*arguments, input=None):
+    result = CliRunner().invoke(command, list(map(str, arguments)), input, catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
+
+
+def failure(*arguments):
+    result = CliRunner().invoke(command, list(map(str, arguments)))
+    assert result.exit_code
+    assert isinstance(result.exception, fcakit.FcakitError | SystemExit), result.exc_info
+    return result.stderr + str(result.exception)
+
+
+def decisions(*arguments, **options):
+    return json.loads(run("classify", *arguments, "--json", **options))["decisions"]
+
+
+def labels(*arguments, **options):
+    return {entry["name"]: entry["label"] for entry in decisions(*arguments, **options)}
+
+
+def write(name, text):
+    Path(name).write_text(text, "utf-8")
+    return name
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    run("train", TEXTS / "genres", "-o", folder / "genres.model")
+    write(folder / "fruit.csv", FRUIT)
+    run("train", folder / "fruit.csv", "--target", "Kind", "-o", folder / "fruit.model")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def workplace(models, tmp_path, monkeypatch):
+    shutil.copytree(models, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(TEXTS, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_folder_a_file_and_standard_input():
+    assert labels("genres.model", "unsorted") == GENRES
+    text = Path("unsorted/the-flood.txt").read_text()
+    assert labels("genres.model", "unsorted/the-eagle.txt", "-", input=text) == {
+        "unsorted/the-eagle.txt": "epic",
+        "standard input": "chronicle",
+    }
+    lines = run("classify", "genres.model", "unsorted").splitlines()
+    assert dict(line.split()[:2] for line in lines) == GENRES
+
+
+def test_the_command_decides_as_the_library_does():
+    from sklearn.pipeline import make_pipeline
+
+    corpus, new = fcakit.read_texts("genres"), fcakit.read_texts("unsorted").by_name()
+    scaler = fcakit.TextScaler(stem="english", markers=["said the", "grey horse"])
+    model = make_pipeline(scaler, fcakit.HypothesisClassifier(random_state=3))
+    model.fit(corpus.by_name(), corpus.labels)
+    markers = write("markers.txt", "said the\r\n\r\n grey horse")
+    run("train", "genres", "--stem", "english", "--markers", markers, "--seed", 3, "-o", "m")
+    expected = [explanation.to_dict(2) for explanation in fcakit.explain(model, new)]
+    assert decisions("m", "unsorted", "--top", 2) == expected
+
+
+def test_texts_without_evidence():
+    found = decisions("genres.model", write("empty.txt", ""), write("strange.txt", "өг күзүңгү"))
+    assert [entry["outcome"] for entry in found] == ["default", "default"]
+    assert "no hypothesis matches" in run("classify", "genres.model", "empty.txt")
+    assert labels("genres.model", "empty.txt", "--threshold", "60%") == {"empty.txt": None}
+
+
+def test_rows_by_name_or_by_line():
+    named = write("new.csv", "weight,name,colour,note\n150,one,red,a\n150,two,YELLOW,a\n")
+    assert labels("fruit.model", named) == {"one": "apple", "two": "pear"}
+    bare = write("bare.csv", "colour;weight\nred;150\n\nyellow;150\nblue;\n")
+    found = decisions("fruit.model", bare)
+    assert [(entry["name"], entry["outcome"]) for entry in found] == [
+        ("line 2", "decided"),
+        ("line 4", "decided"),
+        ("line 5", "default"),
+    ]
+
+
+@pytest.mark.parametrize("options", [(), ("--text", "MESSAGE")])
+def test_a_column_of_texts(options):
+    run("train", write("sms.csv", MESSAGES), "--target", "kind", *options, "-o", "m")
+    new = write("new.csv", "id,message\na7,win a prize\nb8,see you\n")
+    assert labels("m", new) == {"a7": "spam", "b8": "ham"}
+    assert labels("m", write("one.txt", "a prize to win")) == {"one.txt": "spam"}
+    assert decisions("m", new, "--explain")[0]["supporting"][0]["precedents"][0] == "line 2"
+
+
+def test_a_context_with_a_target_attribute():
+    fcakit.write(fcakit.read(TEXTS.parent / "animals.csv"), "animals.cxt")
+    printed = json.loads(run("train", "animals.cxt", "--target", "hunts", "-o", "m", "--json"))
+    assert sorted(printed["classes"].values()) == [2, 5]
+    assert list(labels("m", "animals.cxt"))[:2] == ["bat", "duck"]
+
+
+def test_labels_as_people_type_them():
+    untidy = FRUIT + "x1,red,120,Apple \nx2,red,121,\nx3,red,122,?\n"
+    printed = run("train", write("untidy.csv", untidy), "--target", "kind", "--json")
+    assert json.loads(printed)["classes"] == {"apple": 13, "pear": 12}
+
+
+def test_only_some_classes_and_no_empty_or_loose_text():
+    write("genres/loose.txt", "words")
+    write("genres/epic/empty.txt", "\n")
+    printed = run("train", "genres", "--class", "EPIC", "--class", "fable", "--json")
+    assert json.loads(printed)["classes"] == {"epic": 7, "fable": 7}
+
+
+def test_the_strict_rule_refuses_in_no_class():
+    run("train", "fruit.csv", "--target", "kind", "--rule", "strict", "-o", "m")
+    new = write("new.csv", "name,colour,weight\n=1+1,red,150\nodd,blue,\n")
+    rows = list(csv.DictReader(io.StringIO(run("classify", "m", new, "--format", "csv"))))
+    assert [(row["name"], row["class"], row["outcome"]) for row in rows] == [
+        ("'=1+1", "apple", "negative"),
+        ("odd", "", "undetermined"),
+    ]
+    assert "(refused)  undetermined" in run("classify", "m", new)
+    assert "weighted rule" in failure("classify", "m", new, "--threshold", "0.5")
+
+
+def test_output_by_its_ending():
+    for name in "out.html", "out.csv", "out.json", "out.txt":
+        assert run("classify", "genres.model", "unsorted", "--explain", "-o", name) == ""
+    assert Path("out.html").read_text("utf-8").count("<section") == 3
+    assert "→ epic" in next(csv.DictReader(io.StringIO(Path("out.csv").read_text("utf-8"))))["for"]
+    assert len(json.loads(Path("out.json").read_text())["decisions"]) == 3
+    assert "the-eagle.txt: epic" in Path("out.txt").read_text("utf-8")
+
+
+def test_evaluate():
+    printed = json.loads(run("evaluate", "fruit.csv", "--target", "kind", "--folds", 3, "--json"))
+    assert (printed["accuracy"], printed["baseline"], printed["folds"]) == (1, 0.5, 3)
+    test = write("test.csv", "colour,weight,kind\nred,150,APPLE\nred,151,pear\nyellow,152,quince\n")
+    for source in ["fruit.model"], ["fruit.csv", "--target", "kind"]:
+        printed = json.loads(run("evaluate", *source, "--test", test, "--json"))
+        assert printed["classes"] == ["apple", "pear", "quince"]
+        assert printed["confusion"] == [[1, 0, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0]]
+
+
+def test_info_and_mine():
+    facts = json.loads(run("info", "genres.model", "--json"))
+    assert (facts["objects"], facts["classes"]) == (21, dict.fromkeys(GENRES.values(), 7))
+    assert "21" in run("info", "genres.model")
+    assert json.loads(run("info", "genres", "--json"))["objects"] == 21
+    listed = run("mine", "genres", "--markers", "formulas.txt", "--no-words", "--format", "jsonl")
+    supports = {tuple(c["intent"]): c["support"] for c in map(json.loads, listed.splitlines())}
+    assert supports["grey horse",] == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("train fruit.csv", "--target: 'name', 'colour', 'weight', 'kind'"),
+        ("train fruit.csv --target knid", "did you mean 'kind'"),
+        ("train fruit.csv --target name", "24 different classes"),
+        ("train fruit.csv --target kind --text kind", "the same column"),
+        ("train fruit.csv --target kind --stem english", "--text"),
+        ("train unsorted", "one subfolder for each class"),
+        ("train genres --target kind", "a folder has no columns"),
+        ("train genres --scale a=nominal", "these are texts"),
+        ("train genres --class epic", "only 'epic'"),
+        ("train genres --class saga", "no class 'saga'"),
+        ("train genres --rule strict --threshold 0.5", "weighted rule"),
+        ("train genres --threshold 80", "neither a probability"),
+        ("classify fruit.csv unsorted", "fruit.csv"),
+        ("classify fruit.model unsorted", "rows of a table"),
+        ("classify fruit.model fruit.csv fruit.csv", "one table at a time"),
+        ("classify genres.model fruit.csv", "--text"),
+        ("classify genres.model unsorted -o out.pdf", "cannot tell a format"),
+        ("evaluate genres.model", "needs --test"),
+        ("evaluate genres.model --test genres --stem english", "learned already"),
+        ("evaluate genres --test genres --folds 3", "not both"),
+        ("evaluate fruit.model --test genres", "rows of a table"),
+    ],
+)
+def test_mistakes(arguments, message):
+    assert message in failure(*arguments.split())
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "train fruit.csv --target kind -o fruit.csv",
+        "train genres -o genres/epic/the-ford.txt",
+        "train genres --markers formulas.txt -o formulas.txt",
+        "classify genres.model unsorted --json -o genres.model",
+        "classify genres.model unsorted -o unsorted/the-eagle.txt",
+    ],
+)
+def test_no_input_is_overwritten(arguments):
+    before = (output := Path(arguments.split()[-1])).read_bytes()
+    assert "would be lost" in failure(*arguments.split())
+    assert output.read_bytes() == before
