@@ -164,6 +164,24 @@ def test_problem_1_in_part():
         factorize(context, coverage=0.9, kind="disjoint")
 
 
+@settings(max_examples=40)
+@given(TINY)
+def test_problem_1_in_part_covers_as_much_as_can_be(table):
+    def most(rectangles):
+        return max(
+            (
+                len(r) + most([s for s in rectangles[:i] if not r & s])
+                for i, r in enumerate(rectangles)
+            ),
+            default=0,
+        )
+
+    with warnings.catch_warnings(action="ignore"):
+        result = factorize(fcakit.Context(table), coverage=0.999, kind="disjoint")
+    assert sum(map(len, checked(table, result))) == result.gains.sum()
+    assert result.gains.sum() == most([cells(*pair) for pair in naive.concepts(table)])
+
+
 def test_problem_1_on_a_large_context():
     result = factorize(contranominal(40), kind="disjoint")
     assert (len(result), result.error) == (40, 0)

@@ -41,8 +41,8 @@ def disjoint_factors(context: Context, goal: Goal, exact: bool) -> Factorization
         goal.applied(context, found) for found in _packings(context, columns, concepts)
     )
     if concepts is not None and (exact or not goal.ends(best)):
-        chosen, impossible = _solved(context, concepts)
-        if exact and impossible:
+        chosen, impossible = _solved(context, concepts, exact)
+        if impossible:
             raise InputError(_IMPOSSIBLE)
         best = goal.best([goal.applied(context, concepts.take(chosen)), best])
     if not goal.ends(best):
@@ -82,8 +82,11 @@ def _all_intents(context: Context) -> Sets | None:
     return joined([batch.intent_sets() for batch in parts], context.shape[1])
 
 
-def _solved(context: Context, concepts: Sets) -> tuple[Indices, bool]:
-    """The concepts that an integer program chooses, if any, and whether it proves that none do."""
+def _solved(context: Context, concepts: Sets, exact: bool) -> tuple[Indices, bool]:
+    """The concepts that an integer program chooses, if any, and whether it proves that none do.
+
+    They are the fewest that cover every cross, or without ``exact`` those that cover the most.
+    """
     small, attributes = clarified(context)
     intents = concepts.restrict(attributes)
     extents, nothing = small.extents(intents), np.empty(0, np.int64)
@@ -95,8 +98,9 @@ def _solved(context: Context, concepts: Sets) -> tuple[Indices, bool]:
     by_object, by_attribute = (Context(sets).to_sparse().T.tocsr() for sets in (extents, intents))
     on = by_object[small.rows.owners].multiply(by_attribute[small.rows.members]).astype(float)
     ones, options = np.ones(len(concepts)), {"time_limit": _SECONDS, "mip_rel_gap": 0}
-    once = LinearConstraint(on, 1, 1)
-    result = _aside(lambda: milp(ones, integrality=ones, constraints=once, options=options))
+    once = LinearConstraint(on, int(exact), 1)
+    costs = ones if exact else -ones * context.extents.sizes(concepts) * concepts.sizes
+    result = _aside(lambda: milp(costs, integrality=ones, constraints=once, options=options))
     if result.status == 1:
         warnings.warn(f"the exact search was given up after {_SECONDS} seconds", stacklevel=4)
     return nothing if result.x is None else np.flatnonzero(result.x > 0.5), result.status == 2

@@ -42,8 +42,8 @@ def exact_cover(context: Context, random: np.random.Generator) -> Sets:
     other = _improved(small, cells, _grouped(labels), random, 3)
     best = min(best, other, key=lambda groups: len(groups.bounds))
     # Where nothing has been saved yet, there is seldom anything to save.
-    passes = min(10 + 40 * (len(start.bounds) - len(best.bounds)), 300)
-    bounds, grouped = _improved(small, cells, best, random, passes)
+    passes = min(50 * (len(start.bounds) - len(best.bounds)), 300)
+    bounds, grouped = _improved(small, cells, best, random, passes) if passes else best
     owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
     shape = len(bounds) - 1, context.shape[1]
     generators = Sets.from_pairs(owners, attributes[members[grouped]], *shape)
@@ -55,11 +55,9 @@ def _greedy_start(context: Context, needed: Mask, by_lines: Ints, to_beat: int) 
     cover = Cover(context.rows)
     cover.counts[~needed] = 1
     greedy, left = Greedy(context, cover), len(by_lines)
-    places = Sets(context.rows.offsets, np.arange(context.crosses, dtype=np.int32), context.crosses)
     labels = np.full(context.crosses, -1, np.int32)
     for count, (gain, extent, _) in enumerate(greedy.factors(0), 1):
-        near = places.take(extent).members
-        labels[near[(labels[near] < 0) & (cover.counts[near] > 0)]] = count
+        _label(context.rows.offsets, cover.counts, extent, labels, count)
         left -= gain
         if (
             count + left / gain > 2 * to_beat
@@ -69,9 +67,20 @@ def _greedy_start(context: Context, needed: Mask, by_lines: Ints, to_beat: int) 
     return np.where(labels[needed] < 0, labels.max(initial=0) + 1 + by_lines, labels[needed])
 
 
+@kernel
+def _label(offsets: Longs, counts: Ints, extent: Ints, labels: Ints, label: int) -> None:
+    """Label the crosses of these objects that have just been covered."""
+    count, out = pointer(counts), pointer(labels)
+    for g in extent:
+        for k in range(offsets[g], offsets[g + 1]):
+            out[k] = label if (out[k] < 0) & (count[k] > 0) else out[k]
+
+
 def _grouped(labels: Indices) -> _Groups:
     sizes = np.bincount(labels)
-    return _Groups(offsets_of(sizes[sizes > 0]), np.argsort(labels, kind="stable").astype(np.int32))
+    # NumPy sorts 16-bit keys by radix.
+    order = np.argsort(labels.astype(np.min_scalar_type(len(sizes))), kind="stable")
+    return _Groups(offsets_of(sizes[sizes > 0]), order.astype(np.int32))
 
 
 class _Pass(NamedTuple):

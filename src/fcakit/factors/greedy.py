@@ -78,11 +78,11 @@ class Greedy:
         state = self.cover.counts, self._objects, len(column), self._chosen, self._tallies
         gain, size, work = _grow(rows.offsets, rows.members, *state)
         self.work += work + 2000  # the call itself
-        return gain, np.sort(self._chosen[:size])
+        return gain, self._chosen[:size].copy()
 
     def take(self, intent: Ints) -> Found:
         """Add a concept to the cover."""
-        intents = Sets(np.array([0, len(intent)]), intent, self.context.shape[1])
+        intents = Sets(np.array([0, len(intent)]), np.sort(intent), self.context.shape[1])
         extent = self.context.extents(intents).members
         self.work += 30_000
         return Found(self.cover.paint(extent, intents.members, 1), extent, intents.members)
