@@ -1,6 +1,6 @@
 """Reproduce Figures 3, 4 and 5 of de Fréin (2013), and time RRFCA beside the other methods.
 
-The part "figures" draws into a folder. "shares" and "methods" also use the FIMI files in DATA.
+The part "figures" draws into a folder. The others also use the FIMI files in DATA.
 """
 
 import argparse
@@ -23,11 +23,14 @@ from fcakit.mining.search import COUNT_ONLY
 
 RANK = 27
 SUPPORTS = {"chess": 1000, "connect": 10000}
+# NextClosure gets through these in seconds.
+MODEST = "random", "rand1000x100d20", "tic-tac-toe", "mushroom", "nursery", "chess"
 RULES = {
     "NMF, raw threshold": {"rebalance": False, "normalize": False},
     "NMF, normalised": {"rebalance": False},
     "rebalanced": {},
 }
+STAGES = ["priming", "rebalancing", "RRFCA's mining", "`auto`"]
 Rows = Iterator[list[object]]
 Curves = dict[str, dict[str, float]]
 
@@ -54,8 +57,8 @@ def experiment(power: float, seed: int) -> Curves:
     return {
         "length": {
             "one range": len(concepts),
-            "NMF, normalised: largest range": len(concepts) * leads.largest_share,
-            "NMF, normalised: mean range": len(concepts) / len(leads.ranges),
+            "the leads' largest range": len(concepts) * leads.largest_share,
+            "the leads' mean range": len(concepts) / len(leads.ranges),
         },
         "share": {k: v.largest_share for k, v in found.items()} | {"even split": 1 / (rank + 1)},
         "ranges": {k: len(v.ranges) for k, v in found.items()} | {"R + 1": rank + 1},
@@ -92,8 +95,11 @@ def figures(folder: Path, last: float, contexts: int) -> None:
                 axes.plot(np.power(3, powers), shown, style, label=name)
             scale = "linear" if panel == "ranges" else "log"
             axes.set(xlabel="rank R", ylabel=label, yscale=scale)
+            axes.minorticks_off()
             axes.spines[["top", "right"]].set_visible(False)
-            axes.legend(frameon=False)
+            if panel == "share":
+                axes.set_yticks(ticks := [0.05, 0.1, 0.2, 0.5, 1], [f"{t:.0%}" for t in ticks])
+            axes.legend(frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(-0.1, 1))
         figure.savefig(folder / f"rrfca-{number}.svg", metadata={"Date": None, "Creator": None})
     shown = [k for k, power in enumerate(powers) if 2 * power % 1 == 0]
     sizes = [f"{round(10 ** powers[k]):,} × {round(5 ** powers[k])}" for k in shown]
@@ -103,11 +109,14 @@ def figures(folder: Path, last: float, contexts: int) -> None:
             table(f"Mean of {contexts} contexts: {label}", ["", *sizes], rows)
 
 
-def inputs(data: Path | None) -> Iterator[tuple[str, fcakit.Context, int]]:
+def inputs(
+    data: Path | None, only: tuple[str, ...] = ("",)
+) -> Iterator[tuple[str, fcakit.Context, int]]:
     yield "random 1,000 × 125", bernoulli(3, 0), 0
     for file in sorted(data.glob("*.dat")) if data else []:
         support = SUPPORTS.get(file.stem, 0)
-        yield file.stem + f", support {support:,}" * (support > 0), fcakit.read(file), support
+        if file.stem.startswith(only):
+            yield file.stem + f", support {support:,}" * (support > 0), fcakit.read(file), support
 
 
 def shares(data: Path | None, seeds: int) -> None:
@@ -122,6 +131,18 @@ def shares(data: Path | None, seeds: int) -> None:
     header = ["input", "concepts", "leads", "at the leads", "rebalanced", f"worst of {seeds} seeds"]
     title = f"The counted share of the largest range at R = {RANK}; {1 / (RANK + 1):.3f} is even"
     table(title, header, rows())
+
+
+def coverage(data: Path | None) -> None:
+    def rows() -> Rows:
+        for name, context, _ in inputs(data, ("mushroom", "chess", "adult", "internet", "retail")):
+            leads = fcakit.order_by_coverage(context, fcakit.leads(context, RANK))
+            frequent = np.sort(context.columns.sizes)[-RANK:].sum() / context.crosses
+            shares = leads.coverage, frequent, fcakit.factorize(context, RANK).coverage
+            yield [name.partition(", ")[0], *(f"{share:.0%}" for share in shares)]
+
+    header = ["input", "`leads`", "most frequent attributes", "`factorize`"]
+    table(f"The crosses that {RANK} rectangles cover", header, rows())
 
 
 def stages(context: fcakit.Context, support: int, jobs: int) -> list[float]:
@@ -140,41 +161,41 @@ def as_in_the_paper(run: Run, jobs: int) -> int:
 
 
 def methods(data: Path | None, rounds: int, limit: int) -> None:
-    large = [entry for entry in inputs(data) if fcakit.count(*entry[1:]) > 10**6]
-    fcakit.count(bernoulli(2, 0), method="nextclosure")  # compiling and importing are not timed
-    fcakit.count(bernoulli(2, 0), method="rrfca")
     cores = thread_count(None)
 
-    def slow() -> Rows:
-        for name, context, support in large:
+    def rows() -> Rows:
+        for name, context, support in inputs(data, MODEST):
             run = Run.plan(context, support, 1, "rrfca", rank=RANK, rebalance=False)
-            whole = replace(run, cuts=())
-            single = within(limit, partial(as_in_the_paper, whole, 1))
-            ranges = single and within(limit, partial(as_in_the_paper, run, cores))
-            yield [name, single or f"over {limit}", ranges or "not run"]
+            plans = (replace(run, cuts=()), 1), (run, cores)
+            slow = [within(limit, partial(as_in_the_paper, *plan)) for plan in plans]
+            fast = engine_times(context, support, cores, rounds)
+            yield [name, *(seconds or f"over {limit}" for seconds in slow), *fast]
 
-    header = ["input", "one range", f"the leads' ranges, {cores} threads"]
-    table("Seconds for NextClosure to count, priming aside", header, slow())
+    header = ["input", "NextClosure, one range", "NextClosure, the leads' ranges", *STAGES]
+    table(f"Seconds to count on {cores} threads; one range uses one", header, rows())
 
-    def fast(jobs: int) -> Rows:
-        for name, context, support in large:
-            contestants = {
-                "auto": partial(fcakit.count, context, support, jobs),
-                "rrfca": partial(stages, context, support, jobs),
-            }
-            best = race(contestants, rounds)
-            priming, rebalancing, _ = times = best["rrfca"].result
-            parts = (f"{part / sum(times):.0%}" for part in (priming, priming + rebalancing))
-            yield [name, best["auto"].seconds, *times, *parts]
 
-    header = ["input", "`auto`", "priming", "rebalancing", "mining", "priming's share", "of both"]
-    for jobs in sorted({1, cores}):
-        table(f"Seconds for `auto` and for RRFCA to count, threads: {jobs}", header, fast(jobs))
+def priming(data: Path | None, rounds: int) -> None:
+    def rows() -> Rows:
+        for name, context, support in inputs(data):
+            if fcakit.count(context, support) > 10**6:
+                times = engine_times(context, support, thread_count(None), rounds)
+                shares = np.cumsum(times[:2]) / sum(times[:3])
+                yield [name, *times, *(f"{share:.0%}" for share in shares)]
+
+    header = ["input", *STAGES, "priming's share", "with rebalancing"]
+    table("Seconds to count over a million concepts on all cores", header, rows())
+
+
+def engine_times(context: fcakit.Context, support: int, jobs: int, rounds: int) -> list[float]:
+    contestants = {"rrfca": stages, "auto": fcakit.count}
+    best = race({k: partial(v, context, support, jobs) for k, v in contestants.items()}, rounds)
+    return [*best["rrfca"].result, best["auto"].seconds]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["figures", "shares", "methods"])
+    parser.add_argument("part", choices=["figures", "shares", "coverage", "methods", "priming"])
     parser.add_argument("data", metavar="DATA", type=Path, nargs="?")
     parser.add_argument("--folder", type=Path, default=Path(__file__).parents[1] / "docs/images")
     parser.add_argument("--up-to", type=float, default=3.0, help="the last i, for 10^i × 5^i")
@@ -186,9 +207,14 @@ def main() -> None:
         figures(given.folder, given.up_to, given.contexts)
     elif given.part == "shares":
         shares(given.data, given.rounds)
+    elif given.part == "coverage":
+        coverage(given.data)
     else:
         print(machine())
-        methods(given.data, given.rounds, given.limit)
+        for method in "nextclosure", "rrfca":  # compiling and importing are not timed
+            fcakit.count(bernoulli(2, 0), method=method)
+        parts = {"methods": partial(methods, limit=given.limit), "priming": priming}
+        parts[given.part](given.data, given.rounds)
 
 
 if __name__ == "__main__":
