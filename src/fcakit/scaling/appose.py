@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from fcakit.core.bits import pointer
 from fcakit.core.jit import kernel
+from fcakit.core.parallel import in_order
 from fcakit.core.sets import Sets, offsets_of
 from fcakit.scaling.scales import States
+from fcakit.scaling.table import jobs_for
 
-_SLAB = 1 << 16  # cells that are put together at a time, to stay in the processor's cache
+_SLAB = 1 << 18  # cells that are put together at a time, to stay in the processor's cache
 _RUN = 4  # attributes that are copied without asking how many there are
 
 
@@ -23,19 +25,20 @@ def appose(parts: Sequence[States], widths: Sequence[int], height: int) -> Sets:
     members = np.zeros(starts[-1] + _RUN, np.int32)
     members[:-_RUN] = list(chain.from_iterable(s for part in parts for s in part.attributes))
     members[:-_RUN] += np.repeat(shifts[:-1], np.diff(starts[firsts]))
-    longest = sum(max(map(len, part.attributes), default=0) for part in parts)
     step = max(256, _SLAB // max(1, len(parts)))
-    offsets = np.zeros(height + 1, np.int64)
-    crosses = np.empty(min(longest * height, 1 << 28) + _RUN, np.int32)  # untouched pages are free
-    for first in range(0, height, step):
-        last = min(first + step, height)
-        if (needed := offsets[first] + longest * (last - first) + _RUN) > len(crosses):
-            crosses.resize(needed * 5 // 4, refcheck=False)
-        slab = np.empty((len(parts), last - first), np.int32)
+    offsets, crosses = np.zeros(height + 1, np.int64), np.empty(0, np.int32)
+
+    def join(first: int) -> None:
+        slab = np.empty((len(parts), min(step, height - first)), np.int32)
         for part, line in zip(parts, slab, strict=True):
-            line[:] = part.codes[first:last]
+            line[:] = part.codes[first : first + step]
         _join(slab, firsts, starts, members, offsets[first:], crosses)
-    crosses.resize(offsets[-1], refcheck=False)
+
+    # Once the rows are counted, each thread knows where to write.
+    list(in_order(join, range(0, height, step), jobs_for(height)))
+    crosses = np.empty(np.cumsum(offsets, out=offsets)[-1], np.int32)
+    if len(crosses):
+        list(in_order(join, range(0, height, step), jobs_for(height)))
     return Sets(offsets, crosses, shifts[-1])
 
 
@@ -48,17 +51,25 @@ def _join(
     offsets: NDArray[np.int64],
     crosses: NDArray[np.int32],
 ) -> None:
+    """Write the rows of a slab. Without room for crosses, add each row's size to `offsets`."""
     code, first, start = pointer(slab), pointer(firsts), pointer(starts)
-    member, cross = pointer(members), pointer(crosses)
+    member, offset, cross = pointer(members), pointer(offsets), pointer(crosses)
     columns, rows = slab.shape
-    end = offsets[0]
+    if not len(crosses):
+        for column in range(columns):
+            for row in range(rows):
+                state = first[column] + code[column * rows + row]
+                offset[row + 1] += start[state + 1] - start[state]
+        return
+    end, safe = offset[0], offset[rows] - _RUN
     for row in range(rows):
         for column in range(columns):
             state = first[column] + code[column * rows + row]
             at, length = start[state], start[state + 1] - start[state]
-            for k in range(_RUN):
-                cross[end + k] = member[at + k]
-            for k in range(_RUN, length):
-                cross[end + k] = member[at + k]
+            if length <= _RUN and end <= safe:
+                for k in range(_RUN):
+                    cross[end + k] = member[at + k]
+            else:
+                for k in range(length):
+                    cross[end + k] = member[at + k]
             end += length
-        offsets[row + 1] = end
