@@ -48,6 +48,10 @@ def test_boxes_are_those_of_the_definition(table, density):
         (a, b) for (a, b), n in crosses.items() if n / len(a) / len(b) >= density - 1e-12
     }
     assert [box.crosses for box in boxes] == [crosses[box] for box in found]
+    assert boxes.to_frame().to_numpy().tolist() == [
+        [box.object, box.attribute, len(box.rows), len(box.columns), box.size, box.density]
+        for box in boxes
+    ]
     assert all(table[int(box.object), int(box.attribute)] for box in boxes)
 
 
@@ -144,5 +148,12 @@ def test_the_command(tmp_path):
     assert run("boxes", file, "--containing", "a", "--containing", "b").stdout.startswith(
         "0.667  3 × 4  (1, a)\n"
     )
+    run("boxes", file, "--members", "-o", table := tmp_path / "boxes.csv")
+    assert table.read_text().splitlines()[:2] == [
+        "object,attribute,rows,columns,size,density,objects,attributes",
+        f'1,a,3,4,12,{2 / 3},"1; 2; 5","a; b; d; f"',
+    ]
+    assert run("boxes", file, "--count").stdout == "21\n"
+    assert run("boxes", file, "--min-density", 1).stderr == "There is no such box.\n"
     by_boxes = run("mine", file, "--method", "boxes", "--order", "given").stdout
     assert by_boxes.splitlines()[14] == "3  {a}"

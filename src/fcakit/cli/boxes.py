@@ -1,6 +1,7 @@
 """``fcakit boxes``"""
 
 import json
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,11 +51,14 @@ def boxes(
 ) -> None:
     """List the boxes of FILE: density, objects × attributes, and the generating pair.
 
+    An output named NAME.csv or NAME.json has that format.
+
     \b
     Example:
-      fcakit boxes animals.csv --maximal --min-density 0.8 --members
+      fcakit boxes animals.csv --min-density 0.75 --members
     """
-    from fcakit.formats.listing import visible
+    from fcakit.formats.listing import list_cell, visible
+    from fcakit.formats.spreadsheet import csv_cell
     from fcakit.mining.boxing.box import boxes
 
     def text(box: "Box") -> str:
@@ -62,6 +66,11 @@ def boxes(
         line = f"{box.density:.3f}  {shape}  ({box.object}, {box.attribute})"
         sides = (box.objects, box.attributes) if members else ()
         return visible(line + "".join(f"  {{{', '.join(side)}}}" for side in sides))
+
+    def row(box: "Box") -> str:
+        numbers = len(box.rows), len(box.columns), box.size, box.density
+        sides = map(list_cell, (box.objects, box.attributes) if members else ())
+        return ",".join([csv_cell(box.object), csv_cell(box.attribute), *map(str, numbers), *sides])
 
     def record(box: "Box") -> str:
         fields = {
@@ -82,14 +91,21 @@ def boxes(
         containing=containing or None,
         depth=depth,
     )
+    ending = output.suffix.lower() if output else ""
+    head, tail, lines = "", "", (f"{text(box)}\n" for box in found)
+    if count_only:
+        lines = (f"{count}\n" for count in [len(found)])
+    elif as_json or ending == ".json":
+        head, tail = '{"boxes": [', "\n]}\n"
+        lines = (f"{',' * (i > 0)}\n{record(box)}" for i, box in enumerate(found))
+    elif ending == ".csv":
+        head = f"object,attribute,rows,columns,size,density{',objects,attributes' * members}\n"
+        lines = (f"{row(box)}\n" for box in found)
     with options.opened(output) as file:
-        if count_only:
-            file.write(b"%d\n" % len(found))
-        elif as_json or (output and output.suffix.lower() == ".json"):
-            file.write(b'{"boxes": [')
-            file.writelines(
-                f"{',' * (i > 0)}\n{record(box)}".encode() for i, box in enumerate(found)
-            )
-            file.write(b"\n]}\n")
-        else:
-            file.writelines(f"{text(box)}\n".encode() for box in found)
+        file.write(head.encode())
+        written = 0
+        while part := "".join(islice(lines, 1 if members else 1024)):
+            written += file.write(part.encode())
+        file.write(tail.encode())
+    if not written:
+        click.echo("There is no such box.", err=True)

@@ -25,9 +25,10 @@ def bit_columns(rows: Sets, attributes: Indices) -> Words:
 
 
 def _places(rows: Sets, attributes: Indices) -> Words:
-    places = np.full(rows.width, len(attributes) + 1)
+    places = np.full(rows.width, len(attributes) + 1, np.int64)
     places[attributes] = np.arange(1, len(attributes) + 1)
-    return places * column_words(rows)
+    places *= column_words(rows)
+    return places
 
 
 class Ascent:

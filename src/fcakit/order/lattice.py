@@ -95,19 +95,19 @@ class Lattice(Poset):
     @property
     def meet_irreducibles(self) -> Concepts:
         """The concepts with exactly one upper neighbour."""
-        return self[self.upper_sets.sizes == 1]
+        return self[np.flatnonzero(self.upper_sets.sizes == 1)]
 
     @property
     def join_irreducibles(self) -> Concepts:
         """The concepts with exactly one lower neighbour, counting those that an iceberg cuts."""
         if not self.min_support:
-            return self[self.lower_sets.sizes == 1]
+            return self[np.flatnonzero(self.lower_sets.sizes == 1)]
         rows, homes = self.context.rows, self.object_concepts
         candidates = self[np.unique(homes[homes >= 0])]
         descent = Descent(rows, random_codes(rows.width), 0)
         steps = descent.steps(candidates.intent_sets(), candidates.supports)
         counts = [np.diff(below.offsets) for below in steps]
-        return candidates[np.concatenate([np.empty(0, int), *counts]) == 1]
+        return candidates[np.flatnonzero(np.concatenate([np.empty(0, int), *counts]) == 1)]
 
     def add_objects(self, objects: Context | Mapping[object, Iterable[object] | str]) -> "Lattice":
         """The lattice of the context with more objects. This one stays as it is.

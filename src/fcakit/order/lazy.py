@@ -84,4 +84,4 @@ def _largest_parts(lines: Sets, chosen: Indices) -> Sets:
     parts = parts.take(np.flatnonzero(parts.sizes < len(chosen)))
     parts = parts.take(lectic_sort(parts)[0])
     parts = parts.take(np.flatnonzero(Derivation(transpose(parts)).sizes(parts) == 1))
-    return Sets(parts.offsets, chosen[parts.members], len(lines))
+    return Sets(parts.offsets, chosen.astype(np.int32)[parts.members], len(lines))

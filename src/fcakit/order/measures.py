@@ -69,7 +69,9 @@ def values_of(scores: Values, by: Measure) -> Values:
 
 
 def collect(steps: Steps, concepts: Concepts, jobs: int | None, progress: bool | None) -> Values:
-    cuts = list(batches_of(concepts.supports + 4 * concepts.intent_sizes + 64, 1 << 21))
+    # One concept can be far harder than its size says, so even a few are cut into several parts.
+    sizes = concepts.supports + 4 * concepts.intent_sizes + 64
+    cuts = list(batches_of(sizes, min(max(int(sizes.sum()) // 64, 1 << 12), 1 << 21)))
     jobs = min(thread_count(jobs), max(1, len(cuts)))
     with closing(stepwise(steps, (concepts[cut] for cut in cuts), jobs)) as results:
         parts = list(counted(map(np.concatenate, results), len(concepts), "Measuring", progress))

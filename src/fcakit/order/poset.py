@@ -165,6 +165,11 @@ class Poset:
         sizes = ", ".join(f"{count:,} {word}{'s' * (count != 1)}" for count, word in counts)
         return f"<{type(self).__name__}: {sizes}>"
 
+    def _repr_svg_(self) -> str | None:
+        from fcakit.diagram.api import draw
+
+        return draw(self).render("svg").decode() if len(self) else None
+
     def __getstate__(self) -> dict[str, Any]:
         derived = {"covers", "object_concepts", "attribute_concepts", "label_sets", "table"}
         return {name: value for name, value in vars(self).items() if name not in derived}
@@ -244,7 +249,7 @@ def reached(neighbours: Sets, starts: Indices) -> NDArray[np.bool_]:
 
 def equal_sets(one: Sets, other: Sets) -> NDArray[np.bool_]:
     """Which sets equal those in the same place."""
-    same = one.sizes == other.sizes
+    same: NDArray[np.bool_] = one.sizes == other.sizes
     alike = np.flatnonzero(same)
     if len(alike) < len(same):
         one, other = one.take(alike), other.take(alike)

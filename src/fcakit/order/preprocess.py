@@ -77,7 +77,7 @@ class Reduction:
         intents, supports = [], [np.empty(0, np.int64)]
         for batch in result.batches():
             inner = batch.intent_sets()
-            sets = Sets(inner.offsets, self.kept_attributes[inner.members], width)
+            sets = Sets(inner.offsets, self.kept_attributes.astype(np.int32)[inner.members], width)
             for extents in original.extents.in_parts(sets):
                 intents.append(original.intents(extents))
                 supports.append(extents.sizes)
@@ -181,6 +181,6 @@ def _removed(context: Context, kept: Indices) -> dict[str, tuple[str, ...]]:
     removed = np.delete(np.arange(context.shape[0]), kept)
     above = Derivation(transpose(context.rows.take(kept)))(context.rows.take(removed))
     names = context.object_labels.of_each(
-        Sets(above.offsets, kept[above.members], context.shape[0])
+        Sets(above.offsets, kept.astype(np.int32)[above.members], context.shape[0])
     )
     return dict(zip(context.object_labels.of(removed), names, strict=True))

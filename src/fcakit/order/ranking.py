@@ -17,7 +17,7 @@ from fcakit.core.sets import Indices, Sets, joined
 from fcakit.core.sorting import lectic_sort
 from fcakit.mining.run import Run
 from fcakit.order.measures import Measure, Scorer, Values, collect, known, values_of
-from fcakit.order.steps import stepwise
+from fcakit.order.steps import counted, stepwise
 from fcakit.order.strong import StrongSearch
 
 _SPARE = 1 << 14  # candidates that may wait beside the best
@@ -97,10 +97,11 @@ def _directly(run: Run, n: int, by: Measure) -> "_Candidates | None":
     bottom = Concepts.from_intents(context, Sets.from_lists([range(width)], width))
     bottom = bottom[bottom.supports >= search.min_support]
     strong, guess = StrongSearch(context, _CONCEPT * run.progress.total(32)), context.shape[0]
-    while (guess := guess // 2) > 1:
+    while (guess := guess // 2 if guess > 32 else guess * 7 // 8) > 1:  # low values are crowded
         contest = _Contest(run, n, by, guess)
         contest.enter(contest.screen(bottom))  # perfectly stable, however few its objects
-        for count, batch in enumerate(strong.batches(contest.bars, max(n, 64))):
+        batches = strong.batches(contest.bars, max(n, 64))
+        for count, batch in enumerate(counted(batches, None, "Searching", run.progress.shown)):
             contest.enter(contest.screen(batch[batch.intent_sizes < width]))
             if count > _MOST_BATCHES:
                 return None
@@ -127,7 +128,7 @@ class _Contest:
 
     def __init__(self, run: Run, n: int, by: Measure, bar: float = -np.inf) -> None:
         self._context, self._jobs, self._n, self._by = run.search.context, run.jobs, n, by
-        self._scorer = Scorer(self._context)
+        self._scorer, self._shown = Scorer(self._context), run.progress.shown
         self._stable, self._min_support = by in _STABLE, run.search.min_support
         nothing = Sets.from_lists([], self._context.shape[1])
         self._parts = [_Candidates(nothing, np.empty(0, np.int64), np.empty(0), np.empty(0))]
@@ -174,7 +175,7 @@ class _Contest:
         while len(unsettled := np.flatnonzero((pool.low < pool.high) & (pool.high >= self._bar))):
             chosen = unsettled[np.argsort(-pool.high[unsettled], kind="stable")[:step]]
             some = Concepts.from_intents(self._context, *pool.take(chosen)[:2])
-            scores = collect(self._scorer.steps(self._by), some, self._jobs, False)
+            scores = collect(self._scorer.steps(self._by), some, self._jobs, self._shown)
             pool.low[chosen] = pool.high[chosen] = scores
             self._raise_bar(pool.low)
             step *= 2

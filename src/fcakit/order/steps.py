@@ -31,14 +31,14 @@ def stepwise(
         yield from results
 
 
-def counted(parts: Iterable[S], total: int, title: str, shown: bool | None) -> Iterator[S]:
+def counted(parts: Iterable[S], total: int | None, title: str, shown: bool | None) -> Iterator[S]:
     """The same parts, under a bar after a second. ``shown=None`` shows it only on a terminal."""
     if not (sys.stderr and sys.stderr.isatty() if shown is None else shown):
         yield from parts
         return
     from tqdm.auto import tqdm
 
-    layout = title + " {percentage:3.0f}%|{bar}| {remaining} left"
+    layout = title + (" {percentage:3.0f}%|{bar}| {remaining} left" if total else ": {n:,} so far")
     with tqdm(total=total, bar_format=layout, delay=1, leave=False) as bar:
         for part in parts:
             bar.update(len(part))

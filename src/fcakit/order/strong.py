@@ -57,7 +57,8 @@ class StrongSearch:
             if support < least:
                 continue
             intent = np.append(intent, attributes[live[counts < 0] - 1])
-            first, live = np.count_nonzero(counts[: first + 1] >= least), live[counts >= least]
+            kept = counts >= least
+            first, live = int(kept[: first + 1].sum()), live[kept]
             stack += [(extent, intent, live, child) for child in range(first, len(live))]
             intents.append(intent.tolist())
             supports.append(support)

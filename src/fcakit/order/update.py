@@ -136,17 +136,16 @@ def _climb(
             return None
         distinct, firsts = np.unique(numbers[missing], return_index=True)
         levels.append(sets.take(missing[firsts[distinct >= len(old) + start]]))
-        lowers.append(lower), uppers.append(numbers), seen.append(sets)
+        lowers.append(lower)
+        uppers.append(numbers)
+        seen.append(sets)
         if len(fresh) == start:
             break
         lower, sets = ascent(levels[-1])
         lower += start
     # Keys alone have told the sets apart so far.
-    intents, numbers, sets = (
-        joined(levels, rows.width),
-        np.concatenate(uppers),
-        joined(seen, rows.width),
-    )
+    intents, sets = joined(levels, rows.width), joined(seen, rows.width)
+    numbers = np.concatenate(uppers)
     known, places = np.unique(numbers, return_inverse=True)
     named = joined([old[known[known < len(old)]].intent_sets(), intents], rows.width)
     if not equal_sets(named.take(places), sets).all():
@@ -157,7 +156,7 @@ def _climb(
 def _columns(rows: Sets, order: Order) -> Words:
     """For each 64 rows and each rank, the word of the rows that have it. The last has them all."""
     columns = np.zeros(((len(rows) + 63) // 64, rows.width + 1), np.int64)
-    owners = np.append(rows.owners, np.arange(len(rows)))
+    owners: Words = np.append(rows.owners, np.arange(len(rows)))
     ranks = np.append(order.ranks[rows.members], np.full(len(rows), rows.width))
     np.bitwise_or.at(columns, (owners >> 6, ranks), 1 << (owners & 63))
     return columns

@@ -72,7 +72,8 @@ class Box:
         """The concepts of the whole context that lie in this box."""
         concepts = mine(Context(self._table()), min_support, jobs)
         inner = concepts.intent_sets()
-        intents = Sets(inner.offsets, self.columns[inner.members], self.context.shape[1])
+        members = self.columns.astype(np.int32)[inner.members]
+        intents = Sets(inner.offsets, members, self.context.shape[1])
         return Concepts.from_intents(self.context, intents, concepts.supports)
 
     def divide(self, maximal: bool = False) -> Iterator["Box"]:

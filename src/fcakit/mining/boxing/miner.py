@@ -65,7 +65,7 @@ class BoxMiner:
         self._scratch = Scratch.allocate(rows)
         self._sequence = np.append(np.zeros(TAGS, np.int32), whole.ranks + 1)
 
-    def run(self, span: Range, budget: int) -> Step:
+    def run(self, span: Range, budget: int) -> Step[Block]:
         start, stop = map(self._in_one_strip, span)
         if key(start) >= key(stop):
             return Step(0, None, None)
