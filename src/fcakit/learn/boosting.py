@@ -1,69 +1,96 @@
-"""Boosted hypotheses: a class's score is the sum of the weights of its hypotheses that match."""
+"""Gradient boosting of generators under the softmax loss."""
 
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.context import Context
+from fcakit.core.derivation import frequencies
 from fcakit.core.sets import Indices, Sets, offsets_of
-from fcakit.learn.growth import UNIT, State, run_rounds
+from fcakit.learn.ensemble import Ensemble
+from fcakit.learn.growth import LONGEST, UNIT, State, run_rounds
+
+ROUNDS = 1000
+_MOST_ROUNDS = 24_000
+_MOST_OBJECTS, _MOST_SCORES = 100_000, 1 << 24
+_PRIOR = 30  # each class counts as this many objects larger, so that small ones are heard
+_CELLS_A_CALL = 1 << 24  # rounds × objects, after which Ctrl-C is seen
 
 
-class Ensemble(NamedTuple):
-    """Hypotheses, heaviest first: a generator, a class and a weight for each."""
-
-    generators: Sets
-    classes: NDArray[np.int64]
-    weights: NDArray[np.float64]
-
-    def take(self, kept: Indices) -> "Ensemble":
-        return Ensemble(self.generators.take(kept), self.classes[kept], self.weights[kept])
-
-    def scores(self, context: Context, classes: int) -> NDArray[np.float64]:
-        """For each object and class, the weight that matches."""
-        scores, done = np.zeros(context.shape[0] * classes), 0
-        for extents in context.extents.in_parts(self.generators):
-            part, done = slice(done, done + len(extents)), done + len(extents)
-            cells = extents.members * np.int64(classes) + np.repeat(
-                self.classes[part], extents.sizes
-            )
-            np.add.at(scores, cells, np.repeat(self.weights[part], extents.sizes))
-        return scores.reshape(-1, classes)
+def sample(labels: Indices, limit: int, random: np.random.Generator) -> Indices:
+    """About `limit` objects at most, sorted by class. The largest classes are thinned first."""
+    sizes = np.bincount(labels)
+    if len(labels) <= limit:
+        return np.argsort(labels, kind="stable")
+    ordered = np.sort(sizes)
+    quota = np.max((limit - offsets_of(ordered)[:-1]) // np.arange(len(sizes), 0, -1))
+    order = np.lexsort([random.random(len(labels)), labels])
+    return order[np.arange(len(labels)) - np.repeat(offsets_of(sizes)[:-1], sizes) < max(1, quota)]
 
 
-def boost(
-    rows: Sets,
-    labels: Indices,
-    seed: int,
-    rounds=1000,
-    longest=10,
-    rate=0.1,
-    floor=0.7,
-    ridge=1.0,
-    draws=1.0,
-    least=1,
-    balance=1.0,
-) -> Ensemble:
-    order = np.argsort(labels, kind="stable")
-    context, sizes = Context(rows.take(order)), np.bincount(labels)
-    columns, classes = context.extents.lines, len(sizes)
-    stride, rounds = 64 * columns.words, rounds * classes
-    masses = sizes**-balance
-    masses /= masses @ sizes
-    shares = np.zeros(stride, np.int64)
-    shares[: len(rows)] = np.repeat(masses * UNIT, sizes)
+def boost(rows: Sets, labels: Indices, random: np.random.Generator) -> Ensemble:
+    """Thousands of light generators. Every class from 0 to the last must have an object."""
+    shares = np.bincount(labels) + float(_PRIOR)
+    order = sample(labels, min(_MOST_OBJECTS, _MOST_SCORES // len(shares)), random)
+    context, sizes = Context(rows.take(order)), np.bincount(labels[order])
+    columns, bounds, classes = context.extents.lines, offsets_of(sizes), _schedule(sizes)
+    stride, rounds = 64 * columns.words, len(classes)
+    masses = np.zeros(stride, np.int64)
+    masses[: len(order)] = np.repeat(UNIT * shares / shares.sum() / sizes, sizes)
     state = State(
-        context.rows.offsets, context.rows.members, offsets_of(sizes), masses, shares,
-        np.ones(classes * stride), np.full(stride, float(classes)), np.zeros(stride, np.int64),
-        np.zeros(columns.words, np.int64), np.zeros(columns.words, np.int64), np.array([seed]),
-        np.full(rounds * longest, -1, np.int32), np.zeros(rounds), longest, rate, floor, ridge, draws, least,
-    )  # fmt: skip
-    run_rounds(state, columns, 0, rounds)
+        offsets=context.rows.offsets,
+        members=context.rows.members,
+        chances=_chances(context, bounds),
+        bounds=bounds,
+        masses=masses,
+        odds=np.ones(len(sizes) * stride),
+        totals=np.full(stride, float(len(sizes))),
+        slopes=np.zeros(stride, np.int64),
+        cover=np.zeros(columns.words, np.int64),
+        spare=np.zeros(columns.words, np.int64),
+        random=random.integers(1 << 62, size=1),
+        classes=classes,
+        generators=np.full(rounds * LONGEST, -1, np.int32),
+        weights=np.zeros(rounds),
+    )
+    step = _CELLS_A_CALL // stride
+    for first in range(0, rounds, step):
+        run_rounds(state, columns, first, min(rounds, first + step))
+    return _summed(state, rows.width)
+
+
+def _schedule(sizes: Indices) -> NDArray[np.int64]:
+    """The class of each round. Classes take turns, and more objects get more rounds."""
+    rounds = min(_MOST_ROUNDS, ROUNDS * len(sizes) * np.clip(sizes.sum() / 1000, 1, 16) ** 0.5)
+    turns = np.ceil(rounds * np.sqrt(sizes) / np.sqrt(sizes).sum()).astype(np.int64)
+    moments = np.concatenate([np.arange(count) / count for count in turns])
+    return np.repeat(np.arange(len(sizes)), turns)[np.argsort(moments, kind="stable")]
+
+
+def _chances(context: Context, bounds: Indices) -> NDArray[np.float32]:
+    """A cross is drawn the more often, the more its attribute leans to its object's class."""
+    rows, supports = context.rows, context.columns.sizes
+    chances = np.empty(len(rows.members), np.float32)
+    spreads = np.sqrt(supports * (1 - supports / len(rows)) + 1)
+    for first, last in pairwise(bounds.tolist()):
+        own, share = rows.take(np.arange(first, last)), (last - first) / len(rows)
+        excess = np.maximum(frequencies(own) - share * supports, 0)
+        sums = np.zeros(len(own.members) + 1)
+        np.cumsum((1 + excess / spreads / np.sqrt(share * (1 - share)))[own.members], out=sums[1:])
+        before = np.repeat(sums[own.offsets[:-1]], own.sizes)
+        chances[rows.offsets[first] : rows.offsets[last]] = sums[1:] - before
+    return chances
+
+
+def _summed(state: State, width: int) -> Ensemble:
+    """Each generator once, with the weight of all the rounds that found it."""
     kept = np.flatnonzero(state.weights > 0)
-    table = np.sort(state.generators.reshape(rounds, longest)[kept], axis=1)
-    keys, places = np.unique(np.column_stack([kept % classes, table]), axis=0, return_inverse=True)
-    owners, slots = np.nonzero(keys[:, 1:] >= 0)
-    generators = Sets.from_pairs(owners, keys[owners, slots + 1], len(keys), rows.width)
-    weights = np.bincount(places, state.weights[kept], len(keys))
-    return Ensemble(generators, keys[:, 0], weights).take(np.argsort(-weights, kind="stable"))
+    table = np.sort(state.generators.reshape(-1, LONGEST)[kept], axis=1)
+    table = np.column_stack([state.classes[kept].astype(np.int32), table])
+    keys = table.view(f"V{4 * (LONGEST + 1)}").ravel()
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    classes, table = table[firsts, 0].astype(np.int64), table[firsts, 1:]
+    generators = Sets(offsets_of((table >= 0).sum(axis=1)), table[table >= 0], width)
+    weights = np.bincount(places, state.weights[kept], len(firsts)).astype(np.float64)
+    return Ensemble(generators, classes, weights).take(np.argsort(-weights, kind="stable"))

@@ -1,5 +1,9 @@
 """The scikit-learn classifier."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from itertools import starmap
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -8,19 +12,25 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.pipeline import Pipeline
-from sklearn.utils import check_random_state
+from sklearn.utils import assert_all_finite, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from fcakit.core.context import Context
 from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
-from fcakit.core.sets import Sets
-from fcakit.learn.boosting import Ensemble, boost
+from fcakit.core.sets import Indices, Sets, joined
+from fcakit.learn.boosting import boost
+from fcakit.learn.ensemble import Ensemble
 from fcakit.learn.explanation import Decision, Explanation, WeightedHypothesis
 from fcakit.learn.inputs import Scaler, checked, context_of, fit_scaler
+from fcakit.learn.lazy import matches
+from fcakit.learn.pruning import prune
 from fcakit.learn.scalers import TableScaler, loading
+from fcakit.learn.strict import outcomes
 from fcakit.scaling.text_cuts import Cuts
+
+_MOST_CLASSES = 1000
 
 
 class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -29,6 +39,8 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     :param rule: ``"weighted"`` sums the weights of boosted hypotheses. ``"strict"`` is the rule of
         Bykova and Mongush, which refuses unless hypotheses of exactly one class match.
     :param threshold: `decide` refuses when the leading class's probability is under this.
+    :param tolerance: the accuracy that pruning may cost, as estimated on the precedents and
+        crossbreeds of them. With 0 nothing is pruned, and thousands of hypotheses stay.
     :param max_hypotheses: keep no more than this many, for a model that is quick to read.
     :param random_state: the seed.
     """
@@ -38,11 +50,13 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         rule: str = "weighted",
         *,
         threshold: float = 0.0,
+        tolerance: float = 0.002,
         max_hypotheses: int | None = None,
         random_state: Any = 0,
     ) -> None:
         self.rule = rule
         self.threshold = threshold
+        self.tolerance = tolerance
         self.max_hypotheses = max_hypotheses
         self.random_state = random_state
 
@@ -57,15 +71,19 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             raise InputError(f"there are {context.shape[0]:,} objects, but {len(labels):,} labels")
         ensemble = None
         if self.rule == "weighted":
-            seed = int(check_random_state(self.random_state).randint(2**31))
-            ensemble = boost(context.rows, labels, seed)
+            random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+            ensemble = boost(context.rows, labels, random)
+            ensemble = prune(
+                ensemble, context.rows, labels, random, self.tolerance, self.max_hypotheses
+            )
         return self._adopt(classes, labels, context, scaler, ensemble)
 
     def _check_parameters(self) -> None:
         if self.rule not in ("weighted", "strict"):
             raise InputError(f"rule is 'weighted' or 'strict', not {self.rule!r}")
-        if not isinstance(self.threshold, Real) or not 0 <= self.threshold <= 1:
-            raise InputError(f"threshold is a probability from 0 to 1, not {self.threshold!r}")
+        for name, value in ("threshold", self.threshold), ("tolerance", self.tolerance):
+            if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+                raise InputError(f"{name} is a number from 0 to 1, not {value!r}")
         most = self.max_hypotheses
         if most is not None and (not isinstance(most, Integral) or most < 1):
             raise InputError(f"max_hypotheses is a whole number from 1, or None, not {most!r}")
@@ -81,10 +99,11 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.classes_, self.labels_, self.context_ = classes, labels, context
         self._scaler, self._ensemble = scaler, ensemble
         self.notes_: dict[str, Any] = {}
+        # Where nothing matches, go by the precedents that nothing matches, or else by all.
+        counts = np.bincount(labels, minlength=len(classes)) / len(labels)
         if ensemble is not None:
-            matched = ensemble.scores(context, len(classes)).sum(axis=1)
-            labels = labels[matched <= np.quantile(matched, 0.1)]
-        counts = np.bincount(labels, minlength=len(classes)) + 1
+            matched = ensemble._replace(classes=0 * ensemble.classes).scores(context, 1)[:, 0]
+            counts += np.bincount(labels[matched == 0], minlength=len(classes))
         self._fallback = counts / counts.sum()
         return self
 
@@ -92,7 +111,9 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def hypotheses_(self) -> list[WeightedHypothesis]:
         """The model, heaviest first. The strict rule stores none: it seeks them for each object."""
         check_is_fitted(self)
-        return [] if self._ensemble is None else self._named(self._ensemble)
+        if self._ensemble is None:
+            return []
+        return self._merger(self._ensemble)(np.arange(len(self._ensemble.weights)))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest class of each object. Only `decide` refuses."""
@@ -116,19 +137,15 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         else:
             ensemble, scores = self._ensemble, self._scores(context)
             extents = context.extents(ensemble.generators)
-        hypotheses, classes = self._named(ensemble), self.classes_.tolist()
-        explanations = []
-        for name, decision, shares, matching in zip(
-            context.objects,
-            self._decisions(scores),
-            self._probabilities(scores),
-            transpose(extents),
-            strict=True,
+        merged, classes = self._merger(ensemble), self.classes_.tolist()
+        shares, explanations = self._probabilities(scores), []
+        for name, decision, row, matching in zip(
+            context.objects, self._decisions(scores), shares, transpose(extents), strict=True
         ):
-            own = ensemble.classes[matching] == shares.argmax()
-            sides = (tuple(hypotheses[k] for k in matching[side].tolist()) for side in (own, ~own))
-            probabilities = dict(zip(classes, shares.tolist(), strict=True))
-            leading = classes[shares.argmax()]
+            own = ensemble.classes[matching] == row.argmax()
+            sides = tuple(merged(matching[own])), tuple(merged(matching[~own]))
+            probabilities = dict(zip(classes, row.tolist(), strict=True))
+            leading = classes[row.argmax()]
             explanations.append(Explanation(name, decision, leading, probabilities, *sides))
         return explanations
 
@@ -144,18 +161,11 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def _witnesses(self, context: Context) -> tuple[Ensemble, Sets]:
         """A strict hypothesis for each object and class that has one, and whose each is."""
-        from fcakit.core.sets import joined
-        from fcakit.learn.lazy import witnesses
-
-        rows, parts, objects = self.context_.rows, [], []
-        for k in range(len(self.classes_)):
-            own, others = np.flatnonzero(self.labels_ == k), np.flatnonzero(self.labels_ != k)
-            found, hypotheses = witnesses(rows.take(own), rows.take(others), context.rows)
-            objects.append(np.flatnonzero(found))
-            parts.append(hypotheses.take(objects[-1]))
-        classes = np.repeat(np.arange(len(parts)), list(map(len, parts)))
-        extents = Sets(np.arange(len(classes) + 1), np.concatenate(objects), context.shape[0])
-        return Ensemble(joined(parts, rows.width), classes, np.ones(len(classes))), extents
+        found, parts = matches(self.context_.rows, self.labels_, len(self.classes_), context.rows)
+        classes, objects = np.nonzero(found.T)
+        parts = [part.take(objects[classes == k]) for k, part in enumerate(parts)]
+        extents = Sets(np.arange(len(classes) + 1), objects, context.shape[0])
+        return Ensemble(joined(parts, context.shape[1]), classes, np.ones(len(classes))), extents
 
     def _tally(self, witnesses: Ensemble, extents: Sets) -> NDArray[np.float64]:
         scores = np.zeros((extents.width, len(self.classes_)))
@@ -173,22 +183,32 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         leading, confidence = shares.argmax(axis=1), shares.max(axis=1)
         matched = np.count_nonzero(scores, axis=1)
         if self._ensemble is None:
-            refused = matched != 1
-            cases = [matched == 0, refused, (leading == 0) & (len(classes) == 2)]
-            outcomes = np.select(cases, ["undetermined", "contradictory", "negative"], "positive")
+            refused, names = matched != 1, outcomes(scores > 0)
         else:
             refused = confidence < self.threshold
-            outcomes = np.select([refused, matched == 0], ["uncertain", "default"], "decided")
+            names = np.select([refused, matched == 0], ["uncertain", "default"], "decided").tolist()
         labels = (None if no else classes[k] for no, k in zip(refused, leading, strict=True))
-        return list(map(Decision, labels, outcomes.tolist(), confidence.tolist()))
+        return list(map(Decision, labels, names, confidence.tolist()))
 
-    def _named(self, ensemble: Ensemble) -> list[WeightedHypothesis]:
-        classes = self.classes_.tolist()
-        own = [self.labels_ == k for k in range(len(classes))]
-        return [
-            WeightedHypothesis(classes[k], float(weight), members, self.context_, own[k])
-            for members, k, weight in zip(*ensemble, strict=True)
-        ]
+    def _merger(self, ensemble: Ensemble) -> Callable[[Indices], list[WeightedHypothesis]]:
+        """Maps some generators to hypotheses, one for each concept, the heaviest first."""
+        classes, concepts = self.classes_.tolist(), ensemble.concepts(self.context_, self.labels_)
+        own = cache(lambda k: self.labels_ == k)
+
+        @cache
+        def hypothesis(*places: int) -> WeightedHypothesis:
+            generators, (k, *_), weights = ensemble.take(np.array(places))
+            return WeightedHypothesis(
+                classes[k], generators, weights.tolist(), self.context_, own(k)
+            )
+
+        def merged(places: Indices) -> list[WeightedHypothesis]:
+            groups = defaultdict(list)
+            for place in places.tolist():
+                groups[concepts[place]].append(place)
+            return sorted(starmap(hypothesis, groups.values()), key=lambda h: -h.weight)
+
+        return merged
 
     def to_dict(self) -> dict[str, Any]:
         """The fitted classifier in JSON's types. It includes the precedents."""
@@ -198,6 +218,7 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             "parameters": {
                 "rule": "strict" if ensemble is None else "weighted",
                 "threshold": float(self.threshold),
+                "tolerance": float(self.tolerance),
                 "max_hypotheses": self.max_hypotheses and int(self.max_hypotheses),
                 "random_state": int(seed) if isinstance(seed, Integral) else None,
             },
@@ -209,8 +230,8 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             "columns": getattr(self, "n_features_in_", None),
             "table": scaler.to_dict() if isinstance(scaler, TableScaler) else None,
             "cuts": scaler.to_dict() if isinstance(scaler, Cuts) else None,
-            "hypotheses": [
-                {"generator": members.tolist(), "class": int(k), "weight": float(weight)}
+            "generators": [
+                {"attributes": members.tolist(), "class": int(k), "weight": float(weight)}
                 for members, k, weight in zip(*ensemble or (), strict=True)
             ],
         }
@@ -226,9 +247,9 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             labels = _positions(saved["labels"], len(classes)).reshape(context.shape[0])
             ensemble = scaler = None
             if model.rule == "weighted":
-                found = saved["hypotheses"]
+                found = saved["generators"]
                 ensemble = Ensemble(
-                    _sets([entry["generator"] for entry in found], width),
+                    _sets([entry["attributes"] for entry in found], width),
                     _positions([entry["class"] for entry in found], len(classes)),
                     np.asarray_chkfinite([float(entry["weight"]) for entry in found]),
                 )
@@ -280,12 +301,24 @@ def _classes_of(y: Any) -> tuple[NDArray[Any], NDArray[np.int64]]:
     if y is None:
         raise InputError("the classifier requires y to be passed, but the target y is None")
     y = column_or_1d(y, warn=True)
+    if y.dtype.kind == "f":
+        assert_all_finite(y, input_name="y")
+    elif y.dtype == object:
+        cells = y.tolist()
+        for k, label in enumerate(cells):
+            if not isinstance(label, str | Real | np.bool_) or label != label:
+                raise InputError(f"object {k} has no class, but {label!r}; leave it out")
+        if not any(isinstance(label, str) for label in cells):
+            y = np.array(cells)
+        elif not all(isinstance(label, str) for label in cells):
+            raise InputError("the classes mix strings and numbers")
     check_classification_targets(y)
     classes, labels = np.unique(y, return_inverse=True)
     if len(classes) < 2:
-        raise InputError(
-            f"the precedents have only one class, {classes.tolist()}; give two or more"
-        )
+        found = f"only one class, {classes.tolist()[0]!r}" if len(classes) else "no class"
+        raise InputError(f"the precedents have {found}; give two or more")
+    if len(classes) > _MOST_CLASSES:
+        raise InputError(f"there are {len(classes):,} classes, and the limit is {_MOST_CLASSES:,}")
     return classes, labels
 
 

@@ -11,12 +11,12 @@ from fcakit.core.context import Context
 from fcakit.core.sets import Indices, Sets
 
 _REASONS = {
-    "default": "no hypothesis matches, so this is the class of precedents that match least",
+    "default": "no hypothesis matches, so this is a guess from the sizes of the classes",
     "uncertain": "the confidence is under the threshold",
     "contradictory": "hypotheses of several classes match",
     "undetermined": "no hypothesis matches",
 }
-_NAMES, _ATTRIBUTES = 3, 8  # shown of a longer list
+_NAMES, _SHARED, _ATTRIBUTES = 3, 5, 16  # shown of a longer list
 
 
 class Decision(NamedTuple):
@@ -32,45 +32,75 @@ class Decision(NamedTuple):
 
 
 class WeightedHypothesis:
-    """A concept of one class. It speaks for an object that has all of its `generator`."""
+    """A concept of one class. It speaks for an object that has one of its `generators` in full.
+
+    Each generator has a weight of its own, and `weight` is their sum. In an explanation, a
+    hypothesis holds only the generators that the object has.
+    """
 
     def __init__(
-        self, label: Any, weight: float, members: Indices, context: Context, own: NDArray[np.bool_]
+        self,
+        label: Any,
+        generators: Sets,
+        weights: list[float],
+        context: Context,
+        own: NDArray[np.bool_],
     ) -> None:
-        self.label, self.weight = label, weight
-        self._members, self._context, self._own = members, context, own
+        self.label, self.weight = label, sum(weights)
+        self._generators, self._weights = generators, weights
+        self._context, self._own = context, own
+
+    @cached_property
+    def generators(self) -> dict[tuple[str, ...], float]:
+        """Sets of attributes that have the same precedents, with their weights, heaviest first."""
+        names = self._context.attribute_labels.of_each(self._generators)
+        return dict(zip(names, self._weights, strict=True))
 
     @property
     def generator(self) -> tuple[str, ...]:
-        """The attributes that an object must have."""
-        return self._context.attribute_labels.of(self._members)
+        """The heaviest of the `generators`."""
+        return next(iter(self.generators))
 
     @cached_property
     def intent(self) -> tuple[str, ...]:
         """All that the precedents share: the closure of the generator within the class."""
+        return self._context.attribute_labels.of(self._closure)
+
+    @property
+    def shared(self) -> tuple[str, ...]:
+        """The rest of the `intent` beside the generators, the rarest attributes first."""
+        rest = np.setdiff1d(self._closure, self._generators.members)
+        offsets = self._context.columns.offsets
+        order = np.argsort(offsets[rest + 1] - offsets[rest], kind="stable")
+        return self._context.attribute_labels.of(rest[order])
+
+    @cached_property
+    def _closure(self) -> Indices:
         precedents = Sets.from_lists([self._extent(True).tolist()], len(self._own))
-        return self._context.attribute_labels.of(self._context.intents(precedents)[0])
+        return self._context.intents(precedents)[0]
 
     @cached_property
     def precedents(self) -> tuple[str, ...]:
-        """The training objects of the class that have the generator."""
+        """The training objects of the class that have the generators."""
         return self._context.object_labels.of(self._extent(True))
 
     @cached_property
     def counterexamples(self) -> tuple[str, ...]:
-        """The training objects of other classes that have it."""
+        """The training objects of other classes that have `generator`."""
         return self._context.object_labels.of(self._extent(False))
 
     def _extent(self, own: bool) -> Indices:
-        generator = Sets.from_lists([self._members.tolist()], self._context.shape[1])
-        extent = self._context.extents(generator)[0]
+        extent = self._context.extents(self._generators)[0]
         return extent[self._own[extent] == own]
 
     def to_dict(self) -> dict[str, Any]:
         lists = "generator", "intent", "precedents", "counterexamples"
-        return {"label": self.label, "weight": self.weight} | {
-            name: list(getattr(self, name)) for name in lists
-        }
+        generators = [{"attributes": list(g), "weight": w} for g, w in self.generators.items()]
+        return (
+            {"label": self.label, "weight": self.weight}
+            | {name: list(getattr(self, name)) for name in lists}
+            | {"generators": generators}
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, WeightedHypothesis) and self.to_dict() == other.to_dict()
@@ -79,20 +109,21 @@ class WeightedHypothesis:
         return hash((self.label, self.generator))
 
     def __repr__(self) -> str:
-        generator = self.generator
-        shown = " & ".join(generator[: 2 * _ATTRIBUTES]) or "anything"
-        more = f" & {len(generator) - 2 * _ATTRIBUTES:,} more" * (len(generator) > 2 * _ATTRIBUTES)
-        return f"{self.weight:5.2f}  {shown}{more} → {self.label}"
+        others = len(self._weights) - 1
+        more = f" (and {others:,} more generator{'s' * (others > 1)})" * (others > 0)
+        return f"{self.weight:5.2f}  {_joined(self.generator)}{more} → {self.label}"
 
     def __str__(self) -> str:
-        generator = set(self.generator)
-        shared = tuple(name for name in self.intent if name not in generator)
+        shared = list(map(_quoted, self.shared))
+        weighted = [f"{_joined(g)} ({weight:.2f})" for g, weight in self.generators.items()]
         lines = [
-            _listed("precedent", self.precedents, _NAMES),
-            _listed("counterexample", self.counterexamples, _NAMES),
-            *([_listed("more shared attribute", shared, _ATTRIBUTES)] if shared else []),
+            f"{self.weight:5.2f}  {_joined(self.generator)} → {self.label}",
+            *([_listed("generator", weighted, _NAMES)] if len(weighted) > 1 else []),
+            _listed("precedent", list(map(_quoted, self.precedents)), _NAMES),
+            _listed("counterexample", list(map(_quoted, self.counterexamples)), _NAMES),
+            *([_listed("more shared attribute", shared, _SHARED)] * bool(shared)),
         ]
-        return "\n       ".join([repr(self), *lines])
+        return "\n       ".join(lines)
 
 
 @dataclass(frozen=True, repr=False)
@@ -144,7 +175,22 @@ class Explanation:
         return self.to_text()
 
 
-def _listed(noun: str, names: tuple[str, ...], shown: int) -> str:
+def _quoted(name: str) -> str:
+    """A name that could be taken for punctuation of the text around it gets quotation marks."""
+    plain = name[:1].isalnum() and not name.endswith(".") and not {",", "&"} & set(name)
+    return (
+        name
+        if plain and name.isprintable()
+        else f"“{name if name.isprintable() else repr(name)[1:-1]}”"
+    )
+
+
+def _joined(generator: tuple[str, ...]) -> str:
+    more = [f"{len(generator) - _ATTRIBUTES:,} more"] * (len(generator) > _ATTRIBUTES)
+    return " & ".join([*map(_quoted, generator[:_ATTRIBUTES]), *more]) or "anything"
+
+
+def _listed(noun: str, names: list[str], shown: int) -> str:
     if not names:
         return f"no {noun}"
     listed = ", ".join([*names[:shown], *["…"] * (len(names) > shown)])

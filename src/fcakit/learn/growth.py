@@ -1,17 +1,21 @@
-"""The compiled rounds of boosting: grow a hypothesis from a precedent, weigh it, and go on."""
+"""The compiled rounds of boosting: grow a generator from a precedent, weigh it, and go on."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.bits import below, lowest, pointers, popcount
+from fcakit.core.bits import below, lowest, pointers
 from fcakit.core.derivation import Lines
-from fcakit.core.jit import inline, kernel
+from fcakit.core.jit import inline, kernel, routine
 from fcakit.core.lanes import add, load, only, total
 
-UNIT = 1 << 30  # the weights of all objects together, as a whole number
+UNIT = 1 << 30  # the masses of all objects together, as a whole number
+LONGEST = 8  # of a generator
+
+_RATE = 0.2
+_MOST_DRAWS = 48
 
 
 class State(NamedTuple):
@@ -19,56 +23,59 @@ class State(NamedTuple):
 
     offsets: NDArray[np.int64]  # the rows
     members: NDArray[np.int32]
+    chances: NDArray[np.float32]  # of each cross to be drawn, summed along its row
     bounds: NDArray[np.int64]  # where each class starts
-    masses: NDArray[np.float64]  # of one object of each class
-    shares: NDArray[np.int64]  # each object's mass in units
+    masses: NDArray[np.int64]  # in units
     odds: NDArray[np.float64]  # exp(score), class by class
     totals: NDArray[np.float64]  # each object's sum of odds
     slopes: NDArray[np.int64]  # gradient in the high half, curvature in the low: one sum adds both
     cover: NDArray[np.int64]
-    trial: NDArray[np.int64]
+    spare: NDArray[np.int64]
     random: NDArray[np.int64]
-    generators: NDArray[np.int32]  # the results: `longest` places a round
+    classes: NDArray[np.int64]  # of each round
+    generators: NDArray[np.int32]  # the results: LONGEST places a round, and -1 in the unused
     weights: NDArray[np.float64]
-    longest: int
-    rate: float
-    floor: float
-    ridge: float
-    draws: float
-    least: int
 
 
 @kernel
 def run_rounds(arrays: State, column_arrays: Lines, first: int, last: int) -> None:
-    """Round ``r`` belongs to class ``r`` modulo their number."""
     state, columns = pointers(arrays), pointers(column_arrays)
-    classes = len(arrays.masses)
     for round_ in range(first, last):
-        own = round_ % classes
-        precedent = _differentiate(state, own, classes, 64 * columns.words)
-        gradient, curvature = _grow(state, columns, own, precedent, round_ * state.longest)
-        weight = state.rate * gradient / (curvature + state.ridge)
-        state.weights[round_] = weight
+        own, at = state.classes[round_], round_ * LONGEST
+        precedent = _differentiate(state, own, columns.width, 64 * columns.words)
+        length = _grow(state, columns, precedent, at)
+        if length == 0:
+            continue
+        _shorten(state, columns, at, length)
+        last_chosen = state.generators[at + length - 1]
+        gradient, curvature = _slopes_within(state, columns, last_chosen)
+        state.weights[round_] = weight = min(1.0, _RATE * gradient / curvature)
         if weight > 0:
             _raise_odds(state, own * 64 * columns.words, columns.words, math.exp(weight) - 1)
 
 
 @inline
-def _uniform(state: State) -> float:
+def _random_half(state: State) -> int:
+    """32 random bits."""
     state.random[0] = state.random[0] * 6364136223846793005 + 1442695040888963407
-    return float((state.random[0] >> 24) & ((1 << 40) - 1)) / (1 << 40)
+    return int(state.random[0] >> 32) & 0xFFFFFFFF
 
 
 @inline
-def _differentiate(state: State, own: int, classes: int, stride: int) -> int:
+def _uniform(state: State) -> float:
+    return _random_half(state) / (1 << 32)
+
+
+@inline
+def _differentiate(state: State, own: int, objects: int, stride: int) -> int:
     """Fill in the slopes of the softmax loss, and draw a precedent by its gradient."""
-    for i in range(state.bounds[classes]):
+    for i in range(objects):
         p = state.odds[own * stride + i] / state.totals[i]
-        pull = state.shares[i] * p
-        state.slopes[i] = (-int(pull) << 32) + int(pull * (1 - p))
+        pull = np.int32(state.masses[i]) * p  # AVX2 converts only 32-bit integers
+        state.slopes[i] = (-np.int64(np.int32(pull)) << 32) + np.int32(pull * (1 - p))
     gradient = 0
     for i in range(state.bounds[own], state.bounds[own + 1]):
-        state.slopes[i] += state.shares[i] << 32
+        state.slopes[i] += state.masses[i] << 32
         gradient += state.slopes[i] >> 32
     rest = int(_uniform(state) * gradient)
     for i in range(state.bounds[own], state.bounds[own + 1] - 1):
@@ -79,104 +86,87 @@ def _differentiate(state: State, own: int, classes: int, stride: int) -> int:
 
 
 @inline
-def _grow(state: State, columns: Lines, own: int, precedent: int, at: int) -> tuple[float, float]:
-    """Choose some of the precedent's attributes. Return the slopes of what they cover, or zeros."""
-    scale = columns.width / UNIT
+def _grow(state: State, columns: Lines, precedent: int, at: int) -> int:
+    """Choose attributes of the precedent while they gain on 3/4 of the objects. Say how many."""
+    start, size = state.offsets[precedent], state.offsets[precedent + 1] - state.offsets[precedent]
+    if size == 0:
+        return 0
     for w in range(columns.words):
-        state.cover[w] = below(columns.width - 64 * w)
-    start = state.offsets[precedent]
-    size = state.offsets[precedent + 1] - start
-    draws = int(state.draws * math.sqrt(size)) + 1 if size else 0
-    gradient = curvature = merit = 0.0
-    precise, length, precedents = False, 0, 0
-    for _ in range(state.longest):
-        best, best_merit = -1, merit if precise else -math.inf
-        for _ in range(draws):
-            attribute = state.members[start + int(_uniform(state) * size)]
-            slopes = _sum_within(state, columns, attribute)
-            g, h = (slopes >> 32) * scale, (slopes & 0xFFFFFFFF) * scale
-            trial = g / math.sqrt(h + state.ridge)
-            if trial > best_merit and (precise or _excludes(state, columns, attribute, own)):
-                best, best_merit, gradient, curvature = attribute, trial, g, h
+        high = _random_half(state) | _random_half(state)
+        state.cover[w] = high << 32 | _random_half(state) | _random_half(state)
+    state.cover[precedent >> 6] |= 1 << (precedent & 63)
+    merit = -math.inf
+    for length in range(LONGEST):
+        best = -1
+        for _ in range(min(_MOST_DRAWS, int(0.7 * math.sqrt(size)) + 2)):
+            attribute = _draw(state, start, size)
+            gradient, curvature = _slopes_within(state, columns, attribute)
+            if gradient / math.sqrt(curvature) > merit:
+                best, merit = attribute, gradient / math.sqrt(curvature)
         if best < 0:
-            if precise:
-                break
-            continue
-        merit = best_merit
+            return length
         state.generators[at + length] = best
-        length += 1
-        _meet(state, columns, best)
-        for w in range(columns.words):
-            state.cover[w] = state.trial[w]
-        precision, precedents = _precision(state, columns.words, own)
-        precise = precision >= state.floor
-    if precise and precedents >= state.least:
-        return gradient, curvature
-    return 0.0, 0.0
+        _narrow(state, columns, best)
+    return LONGEST
 
 
 @inline
-def _sum_within(state: State, columns: Lines, attribute: int) -> int:
-    """The slopes of the covered objects that have an attribute."""
-    at = columns.bits_at[attribute]
+def _draw(state: State, start: int, size: int) -> int:
+    goal = _uniform(state) * state.chances[start + size - 1]
+    while size > 1:
+        start += (size >> 1) * (state.chances[start + (size >> 1) - 1] <= goal)
+        size -= size >> 1
+    return int(state.members[start])
+
+
+@inline
+def _shorten(state: State, columns: Lines, at: int, length: int) -> None:
+    """Strike out the attributes that the others imply, and leave the extent in `cover`."""
+    for k in range(at, at + length):
+        attribute, state.generators[k] = state.generators[k], -1
+        for w in range(columns.words):
+            state.cover[w] = below(columns.width - 64 * w)
+        for other in range(at, at + length):
+            if state.generators[other] >= 0:
+                _narrow(state, columns, state.generators[other])
+        if _narrow(state, columns, attribute) or k == at + length - 1:
+            state.generators[k] = attribute
+
+
+@routine
+def _slopes_within(state: State, columns: Lines, attribute: int) -> tuple[float, float]:
+    """The gradient and the curvature, with a ridge, of the covered objects with an attribute."""
+    at, slopes = columns.bits_at[attribute], 0
     if at < 0:
-        slopes = 0
         for k in range(columns.offsets[attribute], columns.offsets[attribute + 1]):
             i = columns.members[k]
             slopes += state.slopes[i] & -((state.cover[i >> 6] >> (i & 63)) & 1)
-        return slopes
-    sums = only(0, 0)
-    for w in range(columns.words):
-        sums = _add_word(sums, state.slopes, w, state.cover[w] & columns.bits[at + w])
-    return int(total(sums))
-
-
-@inline
-def _add_word(sums: Any, values: NDArray[np.int64], w: int, word: int) -> Any:
-    if word:
-        for k in range(0, 64, 8):
-            sums = add(sums, only(load(values, 64 * w + k), word >> k))
-    return sums
-
-
-@inline
-def _meet(state: State, columns: Lines, attribute: int) -> None:
-    """Put the covered objects that have an attribute in `trial`."""
-    at = columns.bits_at[attribute]
-    if at >= 0:
+    else:
+        sums = only(0, 0)
         for w in range(columns.words):
-            state.trial[w] = state.cover[w] & columns.bits[at + w]
-        return
+            word = state.cover[w] & columns.bits[at + w]
+            if word:
+                for k in range(0, 64, 8):
+                    sums = add(sums, only(load(state.slopes, 64 * w + k), word >> k))
+        slopes = total(sums)
+    scale = columns.width / UNIT
+    return (slopes >> 32) * scale, (slopes & 0xFFFFFFFF) * scale + 1
+
+
+@routine
+def _narrow(state: State, columns: Lines, attribute: int) -> bool:
+    """Keep the covered objects that have an attribute. Say whether any went."""
+    at, gone = columns.bits_at[attribute], 0
+    if at < 0:
+        for w in range(columns.words):
+            state.spare[w] = 0
+        for k in range(columns.offsets[attribute], columns.offsets[attribute + 1]):
+            state.spare[columns.members[k] >> 6] |= 1 << (columns.members[k] & 63)
+    column, at = (state.spare, 0) if at < 0 else (columns.bits, at)
     for w in range(columns.words):
-        state.trial[w] = 0
-    for k in range(columns.offsets[attribute], columns.offsets[attribute + 1]):
-        i = columns.members[k]
-        state.trial[i >> 6] |= state.cover[i >> 6] & (1 << (i & 63))
-
-
-@inline
-def _class_word(state: State, own: int, w: int) -> int:
-    return below(state.bounds[own + 1] - 64 * w) & ~below(state.bounds[own] - 64 * w)
-
-
-@inline
-def _excludes(state: State, columns: Lines, attribute: int, own: int) -> bool:
-    """Whether some covered counterexample lacks the attribute."""
-    _meet(state, columns, attribute)
-    for w in range(columns.words):  # noqa: SIM110
-        if (state.cover[w] ^ state.trial[w]) & ~_class_word(state, own, w):
-            return True
-    return False
-
-
-@inline
-def _precision(state: State, words: int, own: int) -> tuple[float, int]:
-    """The class's share in the mass that is covered, and the number of its objects there."""
-    sums, precedents = only(0, 0), 0
-    for w in range(words):
-        sums = _add_word(sums, state.shares, w, state.cover[w])
-        precedents += popcount(state.cover[w] & _class_word(state, own, w))
-    return precedents * state.shares[state.bounds[own]] / total(sums), precedents
+        gone |= state.cover[w] & ~column[at + w]
+        state.cover[w] &= column[at + w]
+    return gone != 0
 
 
 @inline

@@ -8,10 +8,9 @@ from sklearn.utils.validation import check_array, validate_data
 
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
-from fcakit.core.frames import open_frame
 from fcakit.core.labels import Labels
-from fcakit.learn.scalers import Scaled, TableScaler
-from fcakit.scaling.table import Table
+from fcakit.learn.scalers import Scaled, TableScaler, has_names
+from fcakit.scaling.table import Table, table_of
 from fcakit.scaling.text_cuts import Cuts
 
 Scaler = TableScaler | Cuts | None
@@ -24,12 +23,10 @@ def checked(estimator: Any, X: Any, reset: bool) -> Any:
     if isinstance(X, Scaled) and X.labels:
         objects, attributes = X.labels
         X = Context(X, objects.given, attributes.given)
-    if isinstance(X, Context | Table | dict) or open_frame(X):
+    if isinstance(X, Context) or has_names(X):
         if reset:
             shape = getattr(X, "shape", None)
-            estimator.n_features_in_ = shape[1] if shape else len(getattr(X, "names", X))
-        return X
-    if isinstance(X, list) and X and isinstance(X[0], dict):
+            estimator.n_features_in_ = shape[1] if shape else len(table_of(X).names)
         return X
     if isinstance(X, list | tuple):
         if X and isinstance(X[0], str):
@@ -37,7 +34,7 @@ def checked(estimator: Any, X: Any, reset: bool) -> Any:
                 "texts need a scaler: make_pipeline(TextScaler(), HypothesisClassifier())"
             )
         X = np.array(X, object)
-    finite = "allow-nan" if issparse(X) else False
+    finite = issparse(X)  # an empty cell there means zero
     X = check_array(
         X, accept_sparse="csr", dtype=None, ensure_all_finite=finite, estimator=estimator
     )

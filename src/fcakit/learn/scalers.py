@@ -1,13 +1,13 @@
 """Scaling as scikit-learn transformers, whose output carries its names to the classifier."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -15,12 +15,16 @@ from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.frames import open_frame
 from fcakit.core.labels import Labels
+from fcakit.scaling import headings
+from fcakit.scaling.column import Column
+from fcakit.scaling.defaults import is_quantity
 from fcakit.scaling.fitted import Scales, Scaling
 from fcakit.scaling.table import Table, table_of
 from fcakit.scaling.texts import TextOptions, TextScaling
 from fcakit.scaling.thresholds import Interordinal
 
-_OCTILES = 8
+_FEWEST_PARTS, _MOST_PARTS = 8, 32
+_FEW = 12  # up to this many values, each is a threshold
 
 
 class Scaled(csr_array):  # type: ignore[misc]
@@ -36,6 +40,13 @@ class Scaled(csr_array):  # type: ignore[misc]
         matrix = cls((np.ones(context.crosses, bool), rows.members.copy(), offsets), context.shape)
         matrix.labels = context.object_labels, context.attribute_labels
         return matrix
+
+
+def has_names(X: Any) -> bool:
+    """Whether this is a table whose columns have names, and no mere matrix."""
+    if isinstance(X, list):
+        return bool(X) and isinstance(X[0], dict)
+    return not issparse(X) and (isinstance(X, Table | dict) or open_frame(X) is not None)
 
 
 @contextmanager
@@ -77,6 +88,8 @@ class TextScaler(_Scaler):
 
     :param stem: a language, such as ``"russian"``, whose Snowball stemmer unites a word's forms.
     :param ngrams: the number of words in the longest phrase.
+    :param beginnings: words that share this many first letters make a term, such as ``gove*``.
+        That unites the forms of a word in any language. 0 for none.
     :param characters: the length of character n-grams, or 0 for none.
     :param frequent: this many of the commonest terms also get thresholds on their frequency.
     :param markers: your own words and phrases, always kept. ``*`` stands for any letters.
@@ -90,7 +103,8 @@ class TextScaler(_Scaler):
         self,
         *,
         stem: str | None = None,
-        ngrams: int = 1,
+        ngrams: int = 2,
+        beginnings: int = 4,
         characters: int = 0,
         frequent: int = 300,
         markers: Sequence[str] = (),
@@ -99,6 +113,7 @@ class TextScaler(_Scaler):
     ) -> None:
         self.stem = stem
         self.ngrams = ngrams
+        self.beginnings = beginnings
         self.characters = characters
         self.frequent = frequent
         self.markers = markers
@@ -144,7 +159,9 @@ class TextScaler(_Scaler):
 
 
 class TableScaler(_Scaler):
-    """Turns a table into a context. Yes and no each get an attribute, and numbers get octiles.
+    """Turns a table into a context. Yes and no each get an attribute.
+
+    Numbers get thresholds in both directions, which cut them into 8 to 32 parts: more for more rows.
 
     :param scales: a scale for any column, as in `fcakit.scale`.
     """
@@ -157,8 +174,17 @@ class TableScaler(_Scaler):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Choose and fit the scales."""
         table = self._table(X, reset=True)
-        numbers = Interordinal(parts=_OCTILES)
-        self.scaling_ = Scaling.fit(table, self.scales, booleans="dichotomic", numbers=numbers)
+        parts = np.clip(0.4 * len(table) ** 0.5, _FEWEST_PARTS, _MOST_PARTS)
+        numbers = Interordinal(parts=int(parts))
+        scales = {} if self.scales is None else self.scales
+        if isinstance(scales, Mapping) and "*" not in scales:
+            given = {table.column(name).name for name in scales}
+            scales = {
+                column.name: numbers if len(column.distinct) > _FEW else Interordinal()
+                for column in table.columns
+                if column.name not in given and _is_measure(column)
+            } | dict(scales)
+        self.scaling_ = Scaling.fit(table, scales, booleans="dichotomic", numbers=numbers)
         return self
 
     def context(self, X: Any) -> Context:
@@ -167,8 +193,7 @@ class TableScaler(_Scaler):
 
     def _table(self, X: Any, reset: bool) -> Table:
         """Columns with names are found by them. Others get scikit-learn's checks."""
-        records = isinstance(X, list) and X and isinstance(X[0], dict)
-        if records or isinstance(X, Table | dict) or open_frame(X):
+        if has_names(X):
             table = table_of(X)
             if reset:
                 self.n_features_in_ = sum(map(bool, table.names))
@@ -189,3 +214,11 @@ class TableScaler(_Scaler):
         with loading("table scaler"):
             scaler.scaling_ = Scaling.from_dict(saved["scaling"])
         return scaler
+
+
+def _is_measure(column: Column) -> bool:
+    """Numbers keep their order, however few or distinct, unless the heading says they are codes."""
+    if not column.name or not is_quantity(column) or len(column.distinct) <= 2:
+        return False
+    signs = headings.says_code, headings.says_identifier, headings.says_name
+    return not (column.whole and any(says(column.name) for says in signs))

@@ -3,6 +3,7 @@
 A term is spelled as the pattern that finds it: ``upon``, ``of the``, ``*ing``, ``un*``, ``*ati*``.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -45,7 +46,19 @@ def phrase_counts(tokens: Tokens, longest: int, least: int) -> Iterator[Counts]:
 
 def part_counts(words: Counts, length: int) -> Counts:
     """The character n-grams within words. A word counts once for each that it has."""
-    parts = [list(_parts(word, length)) for word in words.terms]
+    return _regrouped(words, [list(_parts(word, length)) for word in words.terms])
+
+
+def beginning_counts(words: Counts, length: int, least: int) -> Counts:
+    """The beginnings that at least `least` distinct words share."""
+    sharing = Counter(word[:length] for word in words.terms if word[0].isalnum())
+    shared = {
+        head: [f"{head}*"] for head, n in sharing.items() if n >= least and len(head) == length
+    }
+    return _regrouped(words, [shared.get(word[:length], []) for word in words.terms])
+
+
+def _regrouped(words: Counts, parts: list[list[str]]) -> Counts:
     names, codes = Coded.of(list(chain.from_iterable(parts)))
     offsets = offsets_of(np.fromiter(map(len, parts), np.int64))
     table = csr_array((np.ones(len(codes), np.int32), codes, offsets), (len(parts), len(names)))

@@ -34,6 +34,8 @@ _STRESS = regex.compile(r"(?<=\p{Cyrillic})\u0301|(?<=i)\u0307")
 
 def normal(token: str) -> str:
     """A token without its letter case, typography and invisible characters."""
+    if token == "*":
+        return "∗"  # in a term, the asterisk stands for any letters
     if token.isascii():
         return "—" if token.startswith("--") else token.lower()
     token = unicodedata.normalize("NFKC", token.translate(_PLAIN)).lower().replace("ß", "ss")
@@ -42,7 +44,7 @@ def normal(token: str) -> str:
 
 def pattern_of(marker: str) -> str:
     """A user's phrase as a term: normal tokens with a space between, where ``*`` is any letters."""
-    return " ".join(map(normal, _PATTERN.findall(marker)))
+    return " ".join(part if part == "*" else normal(part) for part in _PATTERN.findall(marker))
 
 
 class Tokens:
@@ -94,7 +96,7 @@ class Tokens:
         places = self.starts(len(parts))
         for k, part in enumerate(parts):
             fits = np.zeros(len(self.words), np.bool_)
-            if "*" in part and (part != "*" or len(parts) > 1):
+            if "*" in part:
                 wild = regex.compile(".*".join(map(regex.escape, part.split("*"))))
                 fits[:] = [wild.fullmatch(word) is not None for word in self.words]
             elif part in self._positions:

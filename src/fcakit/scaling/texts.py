@@ -7,16 +7,19 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import regex
 import snowballstemmer
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.labels import Labels
-from fcakit.core.sets import Sets
+from fcakit.core.sets import Sets, offsets_of
 from fcakit.scaling.text_cuts import Cuts
 from fcakit.scaling.text_terms import (
     Counts,
+    beginning_counts,
     marker_counts,
     part_counts,
     phrase_counts,
@@ -25,7 +28,11 @@ from fcakit.scaling.text_terms import (
 from fcakit.scaling.text_tokens import TOKEN, Tokens, named_texts, pattern_of
 
 _FEW = 30  # with fewer texts, a term that only one of them has is kept
+_SHORT = 10_000  # with fewer tokens, so is a phrase that occurs once
 _PARTS = 4
+_GRADED = 10  # a rarer term has no frequency to speak of
+_WORDLIKE = regex.compile(r"[^\p{P}\s]")
+_PLAIN = {"ngrams": 1, "beginnings": 0, "frequent": 0}
 _LONGEST = 10  # of phrases, and of parts of words
 
 
@@ -33,9 +40,9 @@ def scale_texts(texts: Any, names: Iterable[object] | None = None, **options: An
     """The context of texts and the words in them.
 
     :param texts: a list of strings, a mapping from names to strings, or a series.
-    :param options: those of `TextScaler`, but here ``frequent`` is 0 unless given.
+    :param options: those of `TextScaler`, but by default only single words are attributes.
     """
-    context = TextScaling.fit(texts, TextOptions(**{"frequent": 0, **options}))[1]
+    context = TextScaling.fit(texts, TextOptions(**_PLAIN | options))[1]
     return context if names is None else Context(context.rows, names, context.attributes)
 
 
@@ -44,7 +51,8 @@ class TextOptions:
     """The parameters of `TextScaler`, checked."""
 
     stem: str | None = None
-    ngrams: int = 1
+    ngrams: int = 2
+    beginnings: int = 4
     characters: int = 0
     frequent: int = 300
     markers: Sequence[str] = ()
@@ -52,7 +60,8 @@ class TextOptions:
     min_texts: int | None = None
 
     def __post_init__(self) -> None:
-        limits = {"ngrams": (1, _LONGEST), "characters": (0, _LONGEST), "frequent": (0, 10_000)}
+        limits = {"ngrams": (1, _LONGEST), "frequent": (0, 10_000)}
+        limits |= dict.fromkeys(["beginnings", "characters"], (0, _LONGEST))
         if self.min_texts is not None:
             limits["min_texts"] = 1, 10**9
         for name, (low, high) in limits.items():
@@ -88,7 +97,8 @@ class TextScaling:
         tokens = tokens.respelled(spell) if options.stem else tokens
         markers = [_respelled(pattern_of(marker), spell) for marker in options.markers]
         least = options.min_texts or (1 if len(texts) < _FEW else 2)
-        terms, counts = _counts(tokens, options, markers, least)
+        repeats = options.min_texts or (1 if len(tokens.codes) < _SHORT else 2)
+        terms, counts = _counts(tokens, options, markers, max(least, repeats), 2)
         spread = np.bincount(counts.indices, minlength=len(terms))
         spread[: len(markers)] += least * 4 * len(texts)  # a marker is always kept
         kept = {terms[k]: k for k in np.flatnonzero(spread >= least)[::-1].tolist()}
@@ -101,11 +111,15 @@ class TextScaling:
         terms = sorted(kept)
         columns = np.array([kept[term] for term in terms])
         counts, marked = counts[:, columns], columns < len(markers)
-        common = np.argsort(-counts.sum(axis=0), kind="stable")[: options.frequent]
+        totals = counts.sum(axis=0)
+        common = np.argsort(-totals, kind="stable")[: options.frequent]
+        # The absence of a word that few texts have says next to nothing.
+        spread = spread[columns[common]]
+        common = common[(_PARTS * spread >= len(texts)) & (totals[common] >= _GRADED)]
         graded = np.union1d(common, np.flatnonzero(marked & bool(options.frequent)))
         shares = _shares(counts, tokens)
         scaling = cls(options, terms, Cuts.fit(shares, np.arange(len(terms)), graded, _PARTS))
-        return scaling, Context(scaling.cuts.apply(shares), names, scaling.attributes)
+        return scaling, scaling._context(shares, tokens, names)
 
     @cached_property
     def attributes(self) -> tuple[str, ...]:
@@ -117,17 +131,30 @@ class TextScaling:
         )
 
     def apply(self, texts: Any) -> Context:
-        """The context of any texts. One without a known term has no attribute, not even absences."""
+        """The context of any texts."""
         texts, names = named_texts(texts)
         tokens = self._tokens(texts)
         spell = self._speller()
         markers = [_respelled(pattern_of(marker), spell) for marker in self.options.markers]
-        terms, counts = _counts(tokens, self.options, markers, 1)
+        terms, counts = _counts(tokens, self.options, markers, 1, 1)
         found = dict(zip(reversed(terms), range(len(terms) - 1, -1, -1), strict=True))
         counts.resize(len(texts), len(terms) + 1)  # an empty column for the terms not found
         counts = counts[:, [found.get(term, len(terms)) for term in self.terms]]
-        rows: Sets = self.cuts.apply(_shares(counts, tokens))
+        return self._context(_shares(counts, tokens), tokens, names)
+
+    def _context(self, shares: Any, tokens: Tokens, names: Iterable[object] | None) -> Context:
+        rows = self.cuts.apply(shares)
+        if self.options.frequent:
+            # An empty or foreign text lacks every word, which must not count as evidence.
+            known = shares @ self._wordlike if self.options.words else np.diff(tokens.offsets)
+            members = rows.members[np.repeat(known > 0, rows.sizes)]
+            rows = Sets(offsets_of(rows.sizes * (known > 0)), members, rows.width)
         return Context(rows, names, self.attributes)
+
+    @cached_property
+    def _wordlike(self) -> NDArray[np.bool_]:
+        markers = set(map(pattern_of, self.options.markers))
+        return np.array([term in markers or bool(_WORDLIKE.search(term)) for term in self.terms])
 
     def spans(self, text: str, attribute: str) -> list[tuple[int, int]]:
         """From where to where the term of an attribute stands in a text."""
@@ -159,12 +186,16 @@ class TextScaling:
         )
 
 
-def _counts(tokens: Tokens, options: TextOptions, markers: list[str], least: int) -> Counts:
+def _counts(
+    tokens: Tokens, options: TextOptions, markers: list[str], repeats: int, sharing: int
+) -> Counts:
     """All the terms that the options ask for, the markers first."""
     words = word_counts(tokens)
     parts = [marker_counts(tokens, markers)] if markers else []
     if options.words:
-        parts += [words, *phrase_counts(tokens, options.ngrams, least)]
+        parts += [words, *phrase_counts(tokens, options.ngrams, repeats)]
+    if options.words and options.beginnings:
+        parts.append(beginning_counts(words, options.beginnings, sharing))
     if options.characters:
         parts.append(part_counts(words, options.characters))
     terms = [term for part in parts for term in part.terms]
