@@ -4,9 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 import fcakit
+from fcakit import Exploration, canonical_basis
 from fcakit.cli.explore import explore as command
-from fcakit.rules.canonical import canonical_basis
-from fcakit.rules.exploration import Exploration
 
 ANIMALS = Path(__file__).parents[2] / "examples/animals.csv"
 

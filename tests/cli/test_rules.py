@@ -7,10 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 import fcakit
+from fcakit import association_rules, canonical_basis, minimal_generators, proper_premises
 from fcakit.cli.rules import rules as command
-from fcakit.rules.association import association_rules
-from fcakit.rules.canonical import canonical_basis
-from fcakit.rules.generators import minimal_generators, proper_premises
 
 ANIMALS = Path(__file__).parents[2] / "examples/animals.csv"
 

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from tables import defrein, positions, tables
 
 import fcakit
-from fcakit.rules.association import association_rules
-from fcakit.rules.canonical import canonical_basis
+from fcakit import association_rules, canonical_basis
 
 
 def by_sets(frame):

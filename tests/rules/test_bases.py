@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from tables import contranominal, defrein, positions, tables
 
 import fcakit
+from fcakit import canonical_basis, minimal_generators, proper_premises
 from fcakit.mining import memory
 from fcakit.rules import walk
-from fcakit.rules.canonical import canonical_basis
-from fcakit.rules.generators import minimal_generators, proper_premises
 
 narrow_tables = st.builds(lambda table: table[:, :8], tables())
 

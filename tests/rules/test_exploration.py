@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from tables import defrein, positions, tables
 
 import fcakit
-from fcakit.rules.canonical import canonical_basis
-from fcakit.rules.exploration import Exploration, explore
+from fcakit import Exploration, canonical_basis, explore
 
 SAVED = Path(__file__).with_name("exploration-1.json")
 
@@ -113,7 +112,7 @@ def test_version_1_loads_and_saves_unchanged(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "needs a newer fcakit"),
+        ('"version": 1', '"version": 2', "reads version 1, and not 2"),
         ("fcakit exploration", "other", "no saved exploration"),
         ("]}\n", "", "damaged"),
         ('"answers"', '"answer"', "damaged"),

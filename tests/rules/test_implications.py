@@ -8,9 +8,7 @@ from hypothesis import strategies as st
 from tables import defrein, positions, tables
 
 import fcakit
-from fcakit.rules.canonical import canonical_basis
-from fcakit.rules.implications import Implication, Implications
-from fcakit.rules.reading import read_implications
+from fcakit import Implication, Implications, canonical_basis, read_implications
 from fcakit.rules.writing import implication_lines
 
 some = st.frozensets(st.integers(0, 7), max_size=3)
@@ -110,6 +108,12 @@ def test_a_typed_file(tmp_path):
     (tmp_path / "rules.txt").write_bytes(text.encode("utf-16"))
     rules = read_implications(tmp_path / "rules.txt", ["flies", "has fur", "legs=4"])
     assert list(map(str, rules)) == ["has fur, legs=4 → flies", "∅ → legs=4", "flies, has fur → ⊥"]
+
+
+def test_a_table_that_a_spreadsheet_saved(tmp_path):
+    text = 'My rules;;\nSupport;Conclusion;Premise\n(objects);;\n2;c;"a; b"\n;;\n7;a;\n'
+    (tmp_path / "rules.csv").write_text(text)
+    assert list(map(str, read_implications(tmp_path / "rules.csv"))) == ["a, b → c", "∅ → a"]
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def _opened(
 
     file = Path(reading["path"])
     start: Any
-    if attributes is None and not is_exploration(file):
+    if attributes is None and not (file.is_file() and is_exploration(file)):
         start = read(**reading)
         names, save = start.attributes, save or Path(f"{file.stem}.exploration.json")
     elif save:
@@ -110,9 +110,10 @@ def _opened(
 def _converse(exploration: "Exploration", save: Path) -> bool:
     """Ask until the end, and say whether that was reached."""
     while (question := exploration.question) is not None:
-        _say(f"\nQuestion {exploration.answers + 1:,}: {_wording(question)}")
+        claim, prompt = _wording(question)
+        _say(f"\nQuestion {exploration.answers + 1:,}: {claim}")
         try:
-            answer = _ask("yes, no, undo or quit? [y/n/u/q] ").lower()
+            answer = _ask(f"{prompt} [y]es, [n]o, [u]ndo, [q]uit: ").lower()
             if answer in ("y", "yes"):
                 exploration.accept()
             elif answer in ("n", "no"):
@@ -130,17 +131,18 @@ def _converse(exploration: "Exploration", save: Path) -> bool:
     return True
 
 
-def _wording(question: "Implication") -> str:
-    from fcakit.rules.notation import listed
+def _wording(question: "Implication") -> tuple[str, str]:
+    """What the examples suggest, and what to ask about it."""
+    from fcakit.rules.notation import ARROW, listed
 
     premise, conclusion = map(listed, question)
+    if question.contradictory and question.premise:
+        return f"no example has {premise}", "Is that impossible?"
     if question.contradictory:
-        if not question.premise:
-            return "Does every object have all the attributes? Say no to give a first example."
-        return f"Is it true that no object has {'all of ' * (len(question.premise) > 1)}{premise}?"
-    basis = f"{question.support:,} example{' does' if question.support == 1 else 's do'}"
-    subject = f"every object with {premise} also" if question.premise else "every object"
-    return f"Does {subject} have {conclusion}? ({basis})"
+        return "there is no example yet; say no to give one", "Has every object every attribute?"
+    rule = f"{premise} {ARROW} {conclusion}" if question.premise else f"always {conclusion}"
+    examples = f"{question.support:,} example{'s' * (question.support != 1)}"
+    return f"{rule} ({examples})", "Is that true of every object?"
 
 
 def _refute(exploration: "Exploration", question: "Implication") -> None:
@@ -167,7 +169,8 @@ def _refute(exploration: "Exploration", question: "Implication") -> None:
             break
         except InputError as error:
             _say(f"Not taken: {error}")
-    exploration.reject(name, [*question.premise, *chosen])
+    exploration.reject(name, having := dict.fromkeys([*question.premise, *chosen]))
+    _say(f"Added {spelled(name)}: {listed(having)}")
 
 
 def _ask(prompt: str) -> str:

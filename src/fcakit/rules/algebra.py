@@ -9,17 +9,14 @@ from fcakit.core.sets import Indices, Sets, offsets_of
 
 
 def union(one: Sets, other: Sets) -> Sets:
-    owners = np.concatenate([one.owners, other.owners])
-    return Sets.from_pairs(owners, np.append(one.members, other.members), len(one), one.width)
+    """For each k, the disjoint sets ``one[k]`` and ``other[k]`` together."""
+    each = np.arange(len(one))
+    return _in_just_one(one, each, other, each, one.sizes + other.sizes)
 
 
 def difference(wholes: Sets, which: Indices, parts: Sets, without: Indices) -> Sets:
     """For each k, ``wholes[which[k]]`` less its subset ``parts[without[k]]``."""
-    offsets = offsets_of(wholes.sizes[which] - parts.sizes[without])
-    members = np.empty(offsets[-1] + 1, np.int32)
-    sides = wholes.offsets, wholes.members, parts.offsets, parts.members
-    _subtract(*sides, which.astype(np.int64), without.astype(np.int64), members)
-    return Sets(offsets, members[:-1], wholes.width)
+    return _in_just_one(wholes, which, parts, without, wholes.sizes[which] - parts.sizes[without])
 
 
 def matching(lefts: Sets, rights: Sets, left: Indices, right: Indices, either: Indices) -> Indices:
@@ -43,23 +40,40 @@ def _holding(sets: Sets, members: Indices) -> NDArray[np.bool_]:
     wanted = np.zeros(sets.width, np.int8)
     wanted[members] = 1
     before = offsets_of(wanted[sets.members])[sets.offsets]
-    return np.equal(before[1:] - before[:-1], len(members))
+    return np.asarray(before[1:] - before[:-1] == len(members))
+
+
+def _in_just_one(lefts: Sets, left: Indices, rights: Sets, right: Indices, sizes: Indices) -> Sets:
+    offsets = offsets_of(sizes)
+    members = np.empty(offsets[-1], np.int32)
+    sides = lefts.offsets, lefts.members, rights.offsets, rights.members
+    _merge(*sides, left.astype(np.int64), right.astype(np.int64), members)
+    return Sets(offsets, members, lefts.width)
 
 
 @kernel
-def _subtract(
-    whole_offsets: NDArray[np.int64],
-    whole_members: NDArray[np.int32],
-    part_offsets: NDArray[np.int64],
-    part_members: NDArray[np.int32],
-    which: NDArray[np.int64],
-    without: NDArray[np.int64],
+def _merge(
+    left_offsets: NDArray[np.int64],
+    left_members: NDArray[np.int32],
+    right_offsets: NDArray[np.int64],
+    right_members: NDArray[np.int32],
+    lefts: NDArray[np.int64],
+    rights: NDArray[np.int64],
     members: NDArray[np.int32],
 ) -> None:
-    whole, part, out, end = pointer(whole_members), pointer(part_members), pointer(members), 0
-    for k in range(len(which)):
-        at, last = part_offsets[without[k]], part_offsets[without[k] + 1]
-        for n in range(whole_offsets[which[k]], whole_offsets[which[k] + 1]):
-            out[end] = whole[n]
-            dropped = at < last and part[at] == whole[n]
-            at, end = at + dropped, end + 1 - dropped
+    """Write the symmetric difference of each pair."""
+    left, right, out, end = pointer(left_members), pointer(right_members), pointer(members), 0
+    for k in range(len(lefts)):
+        at, last = left_offsets[lefts[k]], left_offsets[lefts[k] + 1]
+        for n in range(right_offsets[rights[k]], right_offsets[rights[k] + 1]):
+            while at < last and left[at] < right[n]:
+                out[end] = left[at]
+                at, end = at + 1, end + 1
+            if at < last and left[at] == right[n]:
+                at += 1
+            else:
+                out[end] = right[n]
+                end += 1
+        for n in range(at, last):
+            out[end + n - at] = left[n]
+        end += last - at

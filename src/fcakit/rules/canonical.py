@@ -21,7 +21,6 @@ from fcakit.mining.search import Search
 from fcakit.rules.extents import Extents, Words, gain, keep_frequent, lacks_any, narrow, zeros
 from fcakit.rules.implications import Implications, Rules
 from fcakit.rules.tree import (
-    CHILDREN,
     DEPTH,
     IMPOSSIBLE,
     NODES,
@@ -30,11 +29,13 @@ from fcakit.rules.tree import (
     allocate,
     attach,
     child,
+    children,
     leave,
     next_candidate,
     node_of,
     open_table,
     record_of,
+    rule_out,
     table_of,
 )
 from fcakit.rules.walk import Found, emit, may_go_on, plan, walk
@@ -138,7 +139,7 @@ def _step(path: _Path, extents: Extents, tree: Tree, out: Found, tables: Words) 
             p.barred[at - words + w] |= bit
             if e.least == 0 and lacks_any(e, p.members, at):
                 emit(e, t, found, p.members, at, p.gained, 0)
-                t.arena[open_table(t, depth) + 3 * w + IMPOSSIBLE] |= bit
+                rule_out(t, depth, j)
             continue
         record, canonical = 0, True
         if gain(e, depth + 1, p.members, at, p.gained):
@@ -209,7 +210,7 @@ def _follow(t: Tree, p: _Path, stack: Words, depth: int, j: int, end: int) -> in
             if table:
                 stack[end] = table
                 end += 1
-                for v in range(last + 1):
+                for v in range(t.arena[table]):
                     p.barred[at + v] |= t.arena[table + 3 * v + IMPOSSIBLE]
                     if p.barred[at + v] & p.members[at + v]:
                         return _BARRED
@@ -219,7 +220,7 @@ def _follow(t: Tree, p: _Path, stack: Words, depth: int, j: int, end: int) -> in
 @inline
 def _reach(t: Tree, stack: Words, tail: int, table: int, w: int, attributes: int) -> int:
     """Queue a table's children by these attributes."""
-    hits = t.arena[table + 3 * w + CHILDREN] & attributes
+    hits = children(t, table, w) & attributes
     while hits:
         stack[tail] = child(t, table, w, 1 << lowest(hits))
         tail += 1
@@ -255,7 +256,7 @@ def _descend(e: Extents, t: Tree, p: _Path, stack: Words, depth: int, j: int, en
     for k in range(p.firsts[depth], end):
         live = 0
         for w in range((j >> 6) + 1):
-            live |= t.arena[stack[k] + 3 * w + CHILDREN] & t.candidates[at + w]
+            live |= children(t, stack[k], w) & t.candidates[at + w]
         stack[kept] = stack[k]
         kept += live != 0
     stack[kept] = open_table(t, depth + 1)

@@ -151,7 +151,7 @@ class Exploration:
                 raise InputError("this is no saved exploration")
             if saved.get("version") != _VERSION:
                 version = saved.get("version")
-                raise InputError(f"version {version} of an exploration needs a newer fcakit")
+                raise InputError(f"this fcakit reads version {_VERSION}, and not {version!r}")
             try:
                 return cls._restored(saved)
             except (KeyError, TypeError) as error:

@@ -28,6 +28,7 @@ class Extents(NamedTuple):
     """The frequent attributes of a context, and a stack with an extent for each depth."""
 
     rows: Words
+    starts: Words  # of each object's row. Objects alike share a block, so extents have few.
     columns: Words  # for each block of 64 objects, a word for each attribute
     attributes: NDArray[np.int32]  # the position of each bit in the context
     blocks: Words
@@ -46,16 +47,15 @@ class Extents(NamedTuple):
         attributes = sequence[search.frequencies[sequence] >= least]
         height, top = len(rows), len(attributes)
         words, blocks = top // 64 + 1, (height + 63) // 64
-        require_memory(24 * height * words, f"{height:,} objects × {top:,} attributes", ADVICE)
+        require_memory(16 * height * words, f"{height:,} objects × {top:,} attributes", ADVICE)
         bits = np.full(rows.width, top, np.int64)
         bits[attributes] = np.arange(top)
         table, keys = np.zeros((height, words), np.int64), np.empty(height, np.int64)
         _fill_rows(rows.offsets, rows.members, bits, top, top.bit_length() + 1, table, keys)
-        # Objects that agree in their rarest attributes share a word, so extents have few words.
-        table = table.take(np.argsort(keys), axis=0)
         depths = min(top, int(rows.sizes.max(initial=0))) + 4
         extents = cls(
             rows=table.ravel(),
+            starts=np.argsort(keys) * words,
             columns=zeros(blocks * (top + 1)),
             attributes=attributes,
             blocks=zeros(blocks * depths),
@@ -104,7 +104,7 @@ def _fill_columns(arrays: Extents, height: int) -> None:
     e = pointers(arrays)
     for g in range(height):
         for w in range(e.words):
-            word, at = e.rows[g * e.words + w], (g >> 6) * (e.top + 1) + 64 * w
+            word, at = e.rows[e.starts[g] + w], (g >> 6) * (e.top + 1) + 64 * w
             while word:
                 e.columns[at + lowest(word)] |= 1 << (g & 63)
                 word &= word - 1
@@ -126,7 +126,7 @@ def narrow(e: Extents, depth: int, attribute: int) -> int:
 
 @inline
 def _row(e: Extents, k: int, objects: int) -> int:
-    return int((64 * e.blocks[k] + lowest(objects)) * e.words)
+    return int(e.starts[64 * e.blocks[k] + lowest(objects)])
 
 
 @inline

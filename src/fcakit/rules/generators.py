@@ -16,13 +16,13 @@ from fcakit.mining.search import Search
 from fcakit.rules.extents import Extents, Words, gain, keep_frequent, lacks_any, narrow, zeros
 from fcakit.rules.implications import Implications
 from fcakit.rules.tree import (
-    CHILDREN,
     DEPTH,
     WORK,
     Tree,
     allocate,
     attach,
     child,
+    children,
     leave,
     next_candidate,
     node_of,
@@ -33,7 +33,7 @@ from fcakit.rules.tree import (
 from fcakit.rules.walk import Found, emit, may_go_on, plan, walk
 
 _LARGEST = 64  # a generator of this size would have more subsets than memory holds
-_CLOSED = 1  # in place of a record of what a generator's closure adds to it
+_CLOSED = 1  # in place of a record, which holds what a generator's closure adds to it
 
 
 def minimal_generators(
@@ -170,7 +170,7 @@ def _descend(e: Extents, t: Tree, p: _Path, depth: int, j: int) -> bool:
     for w in range((j >> 6) + 1):
         word = below(j - 64 * w) & ~p.closures[at + w]
         for k in range(depth):
-            word &= t.arena[table_of(p.subsets[(depth + 1) * _LARGEST + k]) + 3 * w + CHILDREN]
+            word &= children(t, table_of(p.subsets[(depth + 1) * _LARGEST + k]), w)
         t.candidates[at + w] = word
         some |= word
     if some and e.least:

@@ -1,6 +1,7 @@
 """Implications from a file: as people type them, or as ``fcakit rules`` writes them."""
 
 import json
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -10,6 +11,7 @@ from fcakit.core.errors import InputError
 from fcakit.core.labels import Labels
 from fcakit.formats.delimited import grid_of
 from fcakit.formats.detect import container_of
+from fcakit.formats.grid import Row
 from fcakit.formats.reading import naming
 from fcakit.formats.source import File, Source
 from fcakit.rules import notation
@@ -22,7 +24,8 @@ Entries = Iterator[tuple[int, Callable[[], Sides]]]
 
 _TITLES = [("premise", "conclusion"), ("antecedents", "consequents")]
 _HEADER = re.compile(
-    r"^(?!.*[>→]).*\b(premise|antecedents)\b.*\b(conclusion|consequents)\b", re.I | re.M
+    r"^(?! *[{#])(?!.*[>→])(?=.*\b(premise|antecedents)\b).*\b(conclusion|consequents)\b",
+    re.IGNORECASE | re.MULTILINE,
 )
 _ITEM = re.compile(r"(?:\\.|[^\\;]|\\$)+", re.DOTALL)
 
@@ -44,18 +47,15 @@ def read_implications(
         if container_of(source) != "text":
             raise InputError("implications are read from text; save the sheet as CSV")
         text = source.text.decode()
-        for line, sides in _rows(source) if _is_table(text) else _lines(text):
+        for line, sides in _rows(source) if _HEADER.search(text[:10_000]) else _lines(text):
             try:
                 left, right = sides()
                 rules.append(Implication(find(left), find(right or ()), None, right is None))
             except InputError as error:
                 raise InputError(f"line {line}: {error}") from None
+    if not rules:
+        logging.getLogger("fcakit").warning("%s holds no implication.", source.name)
     return Implications(rules, names)
-
-
-def _is_table(text: str) -> bool:
-    header = _HEADER.search(text[:10_000])
-    return header is not None and header[0].lstrip()[:1] not in "{#"
 
 
 def _lines(text: str) -> Entries:
@@ -94,10 +94,15 @@ def _rows(source: Source) -> Entries:
         titles = list(map(fold, row.cells))
         if found := [pair for pair in _TITLES if set(pair) <= set(titles)]:
             places = list(map(titles.index, found[0]))
-        elif places and not (row.reach == 1 and row.cells[0].startswith("#")):
+        elif places and not _is_remark(row, places):
             yield row.line, partial(_cells, row.cells, *places)
     if not places:
         raise InputError("no row names the columns premise and conclusion")
+
+
+def _is_remark(row: Row, places: list[int]) -> bool:
+    filled = any(cell for k, cell in enumerate(row.cells) if k in places)
+    return not filled or (row.reach == 1 and row.cells[0].startswith("#"))
 
 
 def _cells(cells: list[str], left: int, right: int) -> Sides:

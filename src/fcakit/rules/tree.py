@@ -1,8 +1,8 @@
 """The part of a search tree that later sets look things up in, for compiled code.
 
 It lies in one array, the arena. A node is one word with two addresses, each 0 if there is none:
-that of the table of its children, and that of a record, which is the user's. A table holds the
-number of children, three words for every 64 attributes, and the children in ascending order.
+that of the table of its children, and that of a record, which is the user's. A table holds its
+length and then three words for every 64 attributes. The children lie before it, lowest last.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from fcakit.rules.extents import Extents, Words, zeros
 
 # A table's words: the attributes that have a child, those that no object adds to the node's set,
 # and the number of children in earlier words.
-CHILDREN, IMPOSSIBLE, _EARLIER = 1, 2, 3
+_CHILDREN, IMPOSSIBLE, _EARLIER = 1, 2, 3
 # A walk's state: its depth, the words and nodes in the arena, and a step's budget and results.
 DEPTH, USED, NODES, WORK, FOUND = range(5)
 
@@ -27,6 +27,7 @@ class Tree(NamedTuple):
     candidates: Words  # at each depth, the attributes still to try
     added: Words  # at each depth, the attribute that led there
     records: Words
+    counts: Words  # of the children so far
     state: Words
     words: int
     slot: int  # the size of a table on the path
@@ -34,13 +35,14 @@ class Tree(NamedTuple):
     @classmethod
     def of(cls, extents: Extents) -> "Tree":
         depths, words, top = len(extents.ends), extents.words, extents.top
-        slot = 3 * words + top + 2
-        used = (depths + 1) * slot
+        slot = 3 * words + top + 4
+        used = depths * slot + 2 + 3 * words
         tree = cls(
             arena=zeros(2 * used + 4096),
             candidates=zeros(depths * words),
             added=zeros(depths),
             records=zeros(depths),
+            counts=zeros(depths),
             state=np.array([0, used, 1, 0, 0]),
             words=words,
             slot=slot,
@@ -70,10 +72,16 @@ def open_table(t: Tree, depth: int) -> int:
 
 
 @inline
+def children(t: Tree, table: int, w: int) -> int:
+    """The attributes of word ``w`` that have a child."""
+    return int(t.arena[table + 3 * w + _CHILDREN] & -int(w < t.arena[table]))
+
+
+@inline
 def child(t: Tree, table: int, w: int, bit: int) -> int:
     """The child by a bit of word ``w``. The bit is given as a mask."""
-    earlier = popcount(t.arena[table + 3 * w + CHILDREN] & (bit - 1))
-    return int(t.arena[table + 1 + 3 * t.words + t.arena[table + 3 * w + _EARLIER] + earlier])
+    earlier = popcount(t.arena[table + 3 * w + _CHILDREN] & (bit - 1))
+    return int(t.arena[table - 1 - t.arena[table + 3 * w + _EARLIER] - earlier])
 
 
 @inline
@@ -97,25 +105,29 @@ def allocate(t: Tree, size: int) -> int:
 def attach(t: Tree, depth: int, attribute: int, node: int) -> None:
     """Give the node on the path one more child, unless that holds nothing."""
     if node:
-        table = open_table(t, depth)
-        at, count = table + 3 * (attribute >> 6), t.arena[table]
-        t.arena[at + _EARLIER] = count - popcount(t.arena[at + CHILDREN])
-        t.arena[at + CHILDREN] |= 1 << (attribute & 63)
-        t.arena[table + 1 + 3 * t.words + count] = node
-        t.arena[table] = count + 1
+        table, w, count = open_table(t, depth), attribute >> 6, t.counts[depth]
+        t.arena[table + 3 * w + _EARLIER] = count - popcount(t.arena[table + 3 * w + _CHILDREN])
+        t.arena[table + 3 * w + _CHILDREN] |= 1 << (attribute & 63)
+        t.arena[table - 1 - count], t.arena[table], t.counts[depth] = node, w + 1, count + 1
         t.state[NODES] += 1
+
+
+@inline
+def rule_out(t: Tree, depth: int, attribute: int) -> None:
+    """Note that no object has this attribute besides the set of the node on the path."""
+    table, w = open_table(t, depth), attribute >> 6
+    t.arena[table + 3 * w + IMPOSSIBLE] |= 1 << (attribute & 63)
+    t.arena[table] = w + 1
 
 
 @inline
 def leave(t: Tree, depth: int) -> None:
     """Move a finished node from the path to the table of its parent."""
-    source, table, content = open_table(t, depth), 0, 0
-    for w in range(t.words):
-        content |= t.arena[source + 3 * w + CHILDREN] | t.arena[source + 3 * w + IMPOSSIBLE]
-    if content:
-        size = 1 + 3 * t.words + t.arena[source]
-        table = allocate(t, size)
-        for k in range(size):
+    source, count, table = open_table(t, depth), t.counts[depth], 0
+    if t.arena[source]:
+        size = count + 1 + 3 * t.arena[source]
+        table, t.counts[depth] = allocate(t, size) + count, 0
+        for k in range(-count, size - count):
             t.arena[table + k] = t.arena[source + k]
             t.arena[source + k] = 0
     if depth:

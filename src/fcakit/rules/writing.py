@@ -108,30 +108,27 @@ class _Writer:
         return self._lines([before, lefts, between, rights, after, *numbers, end], len(lefts))
 
     def _lines(self, parts: Sequence[Sets | Field | str], count: int) -> memoryview:
-        """Each part becomes a list of tokens for each line. Each value is spelled once."""
+        """Each part gives each line a list of tokens. A value is a token, and is spelled once."""
         (names, name_starts), single = self._names, np.arange(count + 1)
         spellings: list[str] = []
         columns = []
         for part in parts:
-            if isinstance(part, Sets):
-                tokens = 2 * part.members + 1
-                tokens[part.offsets[:-1][part.sizes > 0]] -= 1
-                columns.append(Sets(part.offsets, tokens, 0))
-                continue
-            first = len(name_starts) - 1 + len(spellings)
-            if isinstance(part, str):
-                spellings.append(part)
-                columns.append(Sets(single, np.full(count, first, np.int32), 0))
-                continue
-            values, which = np.unique(part[0], return_inverse=True)
-            spellings += map(part[1], values.tolist())
-            columns.append(Sets(single, (first + which).astype(np.int32), 0))
+            if not isinstance(part, Sets):
+                which = np.full(count, (len(name_starts) + len(spellings)) // 2, np.int32)
+                if isinstance(part, str):
+                    spellings += part, ""
+                else:
+                    values, places = np.unique(part[0], return_inverse=True)
+                    spellings += (text for v in values.tolist() for text in (part[1](v), ""))
+                    which += places
+                part = Sets(single, which, 0)
+            columns.append(part)
         text, starts = packed(spellings)
         text = np.append(names[: name_starts[-1]], text)
         starts, cells = np.append(name_starts[:-1], name_starts[-1] + starts), joined(columns, 0)
-        out = np.empty(np.diff(starts).take(cells.members).sum() + BYTES, np.uint8)
-        _join(text, starts, cells.offsets, cells.members, count, out)
-        return out[:-BYTES].data
+        job = text, starts, cells.offsets, cells.members, count
+        out = np.empty(_join(*job, np.empty(0, np.uint8)) + BYTES, np.uint8)
+        return out[: _join(*job, out)].data
 
 
 @kernel
@@ -142,10 +139,19 @@ def _join(
     tokens: NDArray[np.int32],
     count: int,
     buffer: NDArray[np.uint8],
-) -> None:
+) -> int:
+    """Write the lines and return their length. With an empty buffer, return a bound on it.
+
+    A token has one spelling for the first place in a list, and one for the others.
+    """
     source, start, token, out = pointer(text), pointer(starts), pointer(tokens), pointer(buffer)
     end = 0
+    if len(buffer) == 0:
+        for k in range(len(tokens)):
+            end += start[2 * token[k] + 2] - start[2 * token[k]]
+        return end
     for line in range(count):
         for cell in range(line, len(offsets) - 1, count):
             for k in range(offsets[cell], offsets[cell + 1]):
-                end = put(out, end, source, start, token[k])
+                end = put(out, end, source, start, 2 * token[k] + (k > offsets[cell]))
+    return end
