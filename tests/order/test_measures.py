@@ -16,7 +16,7 @@ from tables import contranominal, defrein, positions, tables
 import fcakit
 from fcakit.cli.main import fcakit as command
 from fcakit.mining.run import Run
-from fcakit.order import ranking
+from fcakit.order import ranking, stability
 from fcakit.order.steps import stepwise
 from fcakit.order.strong import StrongSearch
 
@@ -72,6 +72,15 @@ def test_stability_beyond_floats_and_beyond_counting():
     assert fcakit.measure(top, "log_stability").tolist() == [2999]
     pairs = fcakit.mine(fcakit.Context(np.repeat(~np.eye(300, dtype=bool), 8, axis=0)), 2400)
     assert fcakit.measure(pairs).tolist() == pytest.approx([(1 - 2**-8) ** 300])
+
+
+def test_a_stability_too_hard_to_count_is_refused_but_has_bounds(monkeypatch):
+    monkeypatch.setattr(stability, "_MOST_STEPS", 2)
+    top = fcakit.mine(fcakit.Context(np.random.default_rng(0).random((85, 200)) < 0.85), 85)
+    with pytest.raises(fcakit.InputError, match="85 objects is too hard"):
+        fcakit.measure(top)
+    (low,), (high,) = fcakit.stability_bounds(top)
+    assert 0.5 < low < high < 1
 
 
 def head(concepts, by, n):

@@ -15,12 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.bits import below, pointer, popcount
+from fcakit.core.errors import InputError
 from fcakit.core.jit import inline, kernel
 from fcakit.core.sets import Sets
 from fcakit.order.index import Words
 
 _PRECISION = 56
 _BUDGET = 1 << 23
+_MOST_STEPS = 300  # for one concept: about ten seconds
 
 _QUESTION = np.dtype(
     [
@@ -50,10 +52,16 @@ def log_stabilities(rows: Sets, extents: Sets) -> Iterator[NDArray[np.float64]]:
     lines = (np.zeros(rows.width + 1, np.int64) for _ in range(3))
     state = _State(np.zeros(min(len(rows), rows.width) + 2, _QUESTION), *lines)
     arena, results = np.empty(1 << 16, np.int64), np.empty(len(extents))
-    done, depth = 0, -1
+    done, depth, steps = 0, -1, 0
     while done < len(extents):
         sets, first = (rows.offsets, rows.members, extents.offsets, extents.members), done
         done, depth, needed = _solve(*sets, state, arena, done, depth, results)
+        steps = 0 if done > first else steps + 1
+        if steps > _MOST_STEPS:
+            raise InputError(
+                f"the exact stability of a concept of {len(extents[done]):,} objects is too hard "
+                "to count; delta-stability is quick and ranks nearly alike"
+            )
         if needed:
             arena.resize(2 * needed, refcheck=False)
         yield results[first:done]
