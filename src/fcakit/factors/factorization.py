@@ -1,6 +1,6 @@
 """A context as a union of rectangles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, overload
 
@@ -13,7 +13,7 @@ from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
 from fcakit.core.sets import Sets
 
-_SHOWN = 20
+_SHOWN, _BATCH = 20, 64
 
 
 class Factor(NamedTuple):
@@ -45,13 +45,21 @@ class Factorization(Sequence[Factor]):
     def __getitem__(self, index: slice) -> list[Factor]: ...
     def __getitem__(self, index: int | slice) -> Factor | list[Factor]:
         if isinstance(index, slice):
-            return [self[i] for i in range(len(self))[index]]
+            return list(self._factors(range(len(self))[index]))
         if not -len(self) <= index < len(self):
             raise IndexError(f"there is no factor {index} among {len(self):,}")
-        intent = self._intents.take(one := np.array([index % len(self)]))
-        extent = self.context.extents(intent) if self._blocks is None else self._blocks.take(one)
-        objects, attributes = self.context.object_labels, self.context.attribute_labels
-        return Factor(objects.of(extent.members), attributes.of(intent.members))
+        return next(self._factors([index % len(self)]))
+
+    def __iter__(self) -> Iterator[Factor]:
+        return self._factors(range(len(self)))
+
+    def _factors(self, indices: Sequence[int]) -> Iterator[Factor]:
+        context, blocks = self.context, self._blocks
+        for first in range(0, len(indices), _BATCH):
+            intents = self._intents.take(some := np.array(indices[first : first + _BATCH]))
+            extents = context.extents(intents) if blocks is None else blocks.take(some)
+            objects = context.object_labels.of_each(extents)
+            yield from map(Factor, objects, context.attribute_labels.of_each(intents))
 
     @property
     def curve(self) -> NDArray[np.float64]:
