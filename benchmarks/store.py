@@ -59,7 +59,7 @@ def storing(data: Path, folder: Path, rounds: int) -> None:
 
 
 def large(folder: Path) -> None:
-    fcakit.write(generated(300, 66), source := folder / "large.cxt")
+    fcakit.write(generated(330, 69), source := folder / "large.cxt")
     command = [*FCAKIT, "mine", source, "-o", path := folder / "large.fca"]
     output_of(*FCAKIT, "mine", source, "--min-support", 50, "-o", folder / "warm.fca")
     seconds, peak = timed(partial(peak_mib, *command))
@@ -93,11 +93,11 @@ def large(folder: Path) -> None:
         ["seconds only to read every intent", scan],
         ["times faster than that scan", scan / finding],
     ]
-    table("A large store: 300 × 66, half full", ["measure", "value"], rows)
+    table("A large store: 330 × 69, half full", ["measure", "value"], rows)
 
 
 def cluster() -> None:
-    context, seconds = generated(470, 76), {}
+    context, seconds = generated(450, 75), {}
     search = Search.plan(context)
     planning, cuts = timed(partial(even_cuts, search, 1024, 1))
     miner, costs = miners(search, "auto", COUNT_ONLY)(), []

@@ -2,15 +2,20 @@
 
 import os
 import platform
+import resource
 import signal
 import subprocess
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
+
 FCAKIT = [sys.executable, "-m", "fcakit"]
+_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss
 
 
 class Timed(NamedTuple):
@@ -34,14 +39,24 @@ def race(contestants: Mapping[str, Callable[[], Any]], rounds: int) -> dict[str,
     return best
 
 
-def within(seconds: int, function: Callable[[], Any]) -> float | None:
-    """The time that a function takes in a forked process, or None if that is too long."""
+class Cost(NamedTuple):
+    seconds: float
+    mib: float
+
+
+def forked(seconds: int, function: Callable[[], Any]) -> Cost | None:
+    """What a function takes in a forked process, or None if that is too long."""
     reader, writer = os.pipe()
     if (child := os.fork()) == 0:
         try:
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             signal.alarm(seconds)
-            os.write(writer, str(timed(function).seconds).encode())
+            before = psutil.Process().memory_info().rss
+            spent = timed(function).seconds
+            added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _UNIT - before
+            os.write(writer, f"{spent} {added / 2**20}".encode())
+        except Exception:
+            traceback.print_exc()
         finally:
             os._exit(0)
     os.close(writer)
@@ -49,7 +64,12 @@ def within(seconds: int, function: Callable[[], Any]) -> float | None:
         text = pipe.read()
     if os.waitpid(child, 0)[1] == 0 and not text:
         raise RuntimeError("the timed function failed")
-    return float(text) if text else None
+    return Cost(*map(float, text.split())) if text else None
+
+
+def within(seconds: int, function: Callable[[], Any]) -> float | None:
+    cost = forked(seconds, function)
+    return cost.seconds if cost else None
 
 
 def output_of(*command: object, **options: Any) -> str:
@@ -62,11 +82,11 @@ def peak_mib(*command: object) -> float:
     includes its parent's size."""
     script = (
         "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "nothing = subprocess.DEVNULL;"
+        "subprocess.run(sys.argv[1:], stdin=nothing, stdout=nothing, check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    unit = 1 if sys.platform == "darwin" else 1024
-    return int(output_of(sys.executable, "-c", script, *command)) * unit / 2**20
+    return int(output_of(sys.executable, "-c", script, *command)) * _UNIT / 2**20
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

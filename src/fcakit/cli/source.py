@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from fcakit.cli import words
 from fcakit.formats.names import READABLE
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-_HINTS = "sheet", "header", "separator", "encoding", "decimal", "dates"
+HINTS = "sheet", "header", "separator", "encoding", "decimal", "dates"
 _OPTIONS = [
     click.argument("file"),
     click.option(
@@ -24,6 +25,9 @@ _OPTIONS = [
         metavar="FORMAT",
         help=f"How to read FILE: {', '.join(READABLE)}.  [default: by its content]",
     ),
+    click.option("--scaling", "scaling_file", metavar="FILE", help="Apply a saved scaling."),
+]
+SCALE_OPTIONS = [
     click.option(
         "--scale",
         "scale_options",
@@ -33,7 +37,8 @@ _OPTIONS = [
         "interordinal, biordinal, bins, items, names, ignore, or @FILE for your own. "
         "Thresholds follow a colon, as in age=ordinal:18,65. Can be repeated.",
     ),
-    click.option("--scaling", "scaling_file", metavar="FILE", help="Apply a saved scaling."),
+]
+HINT_OPTIONS = [
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
     click.option("--header/--no-header", default=None, help="Whether the columns have names."),
     click.option(
@@ -58,13 +63,13 @@ def takes_file(command: Command) -> Command:
         scaling_file: str | None,
         **others: Any,
     ) -> None:
-        reading = {name: others.pop(name) for name in _HINTS}
-        reading |= {"path": file, "format": from_format}
-        command(reading={**reading, "scales": _scales(scale_options, scaling_file)}, **others)
+        reading = {name: others.pop(name) for name in HINTS}
+        reading |= {"path": file, "format": from_format, "texts": words.given(others)}
+        command(reading={**reading, "scales": scales_of(scale_options, scaling_file)}, **others)
 
     # Click lists parameters in the reverse of this list: the command's own come first.
     own = run.__dict__.pop("__click_params__", [])
-    for option in reversed(_OPTIONS[1:]):
+    for option in reversed([*_OPTIONS[1:], *SCALE_OPTIONS, *HINT_OPTIONS, *words.OPTIONS]):
         option(run)
     run.__dict__["__click_params__"] += own
     return _OPTIONS[0](run)
@@ -82,7 +87,7 @@ def reads_context(command: Command) -> Command:
     return takes_file(run)
 
 
-def _scales(options: tuple[str, ...], saved: str | None) -> "Scales | Scaling | None":
+def scales_of(options: tuple[str, ...], saved: str | None) -> "Scales | Scaling | None":
     if saved is not None:
         from fcakit.scaling.fitted import Scaling
 
