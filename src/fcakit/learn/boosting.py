@@ -11,8 +11,7 @@ from fcakit.core.sets import Indices, Sets, offsets_of
 from fcakit.learn.ensemble import Ensemble
 from fcakit.learn.growth import LONGEST, UNIT, State, run_rounds
 
-ROUNDS = 1000
-_MOST_ROUNDS = 24_000
+_ROUNDS, _MOST_ROUNDS = 1000, 24_000  # for a class, and for all
 _MOST_OBJECTS, _MOST_SCORES = 100_000, 1 << 24
 _PRIOR = 30  # each class counts as this many objects larger, so that small ones are heard
 _CELLS_A_CALL = 1 << 24  # rounds × objects, after which Ctrl-C is seen
@@ -62,7 +61,7 @@ def boost(rows: Sets, labels: Indices, random: np.random.Generator) -> Ensemble:
 
 def _schedule(sizes: Indices) -> NDArray[np.int64]:
     """The class of each round. Classes take turns, and more objects get more rounds."""
-    rounds = min(_MOST_ROUNDS, ROUNDS * len(sizes) * np.clip(sizes.sum() / 1000, 1, 16) ** 0.5)
+    rounds = min(_MOST_ROUNDS, _ROUNDS * len(sizes) * np.clip(sizes.sum() / 1000, 1, 16) ** 0.5)
     turns = np.ceil(rounds * np.sqrt(sizes) / np.sqrt(sizes).sum()).astype(np.int64)
     moments = np.concatenate([np.arange(count) / count for count in turns])
     return np.repeat(np.arange(len(sizes)), turns)[np.argsort(moments, kind="stable")]

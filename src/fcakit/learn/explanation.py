@@ -30,6 +30,11 @@ class Decision(NamedTuple):
     def refused(self) -> bool:
         return self.label is None
 
+    @property
+    def reason(self) -> str:
+        """Why the class is only a guess, or why there is none. Otherwise empty."""
+        return _REASONS.get(self.outcome, "")
+
 
 class WeightedHypothesis:
     """A concept of one class. It speaks for an object that has one of its `generators` in full.

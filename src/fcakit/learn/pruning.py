@@ -22,11 +22,11 @@ from fcakit.learn.refitting import (
     sum_within,
 )
 
-SHOWN = 5  # this many of the heaviest matches should suffice to decide
-CROSSBREEDS, _MOST_PRECEDENTS = 1536, 6000
-LIFT = 2
-KEPT = 0.7  # the share of generators that outlives a step
-COST, COST_OF_OPPOSING = 0.1, 0.005  # of a unit of weight; and more for each example it opposes
+_SHOWN = 5  # this many of the heaviest matches should suffice to decide
+_CROSSBREEDS, _MOST_PRECEDENTS = 1536, 6000
+_LIFT = 2  # a generator multiplies the odds of its class at least by this
+_KEPT = 0.7  # the share of generators that outlives a step
+_COST = 0.1  # of a unit of weight, in examples
 
 
 class _Pool(NamedTuple):
@@ -59,10 +59,8 @@ def prune(
     classes = int(labels.max()) + 1
     extents = _extents(ensemble.generators, rows.take(chosen), random)
     targets = softmax(_scores(extents, ensemble.classes, ensemble.weights, classes), axis=0)
-    sizes = np.bitwise_count(extents.view(np.uint64)).sum(axis=1)
-    own = _sums(extents, ensemble.classes, targets)
-    pulls = own - COST - COST_OF_OPPOSING * (sizes - own)
-    pool = _Pool(np.arange(len(own)), extents, ensemble.classes, ensemble.weights, pulls)
+    pulls = _sums(extents, ensemble.classes, targets) - _COST
+    pool = _Pool(np.arange(len(pulls)), extents, ensemble.classes, ensemble.weights, pulls)
     pool = pool.take(_precise(extents, ensemble.classes, labels[chosen]))
     best, least = None, np.inf
     while True:
@@ -75,7 +73,7 @@ def prune(
             best = pool.take(np.arange(size))
             if size <= classes or regret > least + tolerance:
                 break
-        count = int(size * KEPT)
+        count = int(size * _KEPT)
         count = max(count, most) if most and most < size else max(count, classes)
         pool = pool.take(np.argsort(-worth, kind="stable")[:count])
     return ensemble.take(best.places)._replace(weights=best.weights)
@@ -85,7 +83,7 @@ def _extents(generators: Sets, rows: Sets, random: np.random.Generator) -> Words
     """Among the examples: the rows, and then crossbreeds up to a whole number of words."""
     used, places = np.unique(generators.members, return_inverse=True)
     rows = rows.restrict(used)
-    words = (len(rows) + max(CROSSBREEDS, len(rows))) // 64
+    words = (len(rows) + max(_CROSSBREEDS, len(rows))) // 64
     mothers = np.arange(64 * words) % len(rows)
     fathers = np.append(
         np.arange(len(rows)), random.integers(len(rows), size=64 * words - len(rows))
@@ -111,7 +109,7 @@ def _precise(extents: Words, classes: Words, labels: Indices) -> Indices:
     sides[:, :, : len(labels)] = own, ~own
     precedents, counterexamples = (_sums(extents, classes, side) for side in sides)
     shares = own.mean(axis=1)[classes]
-    odds = LIFT * shares / (1 - shares)
+    odds = _LIFT * shares / (1 - shares)
     return np.flatnonzero(precedents >= odds * counterexamples)
 
 
@@ -121,7 +119,7 @@ def _refit(pool: _Pool, targets: Floats) -> tuple[Floats, Indices]:
     Each example counts twice: with all its matches, and with only its heaviest.
     """
     firsts = np.empty_like(pool.extents)
-    keep_first(pool.extents, np.zeros((SHOWN, firsts.shape[1]), np.int64), firsts)
+    keep_first(pool.extents, np.zeros((_SHOWN, firsts.shape[1]), np.int64), firsts)
     extents = np.hstack([pool.extents, firsts])
     pulls = pool.pulls + _sums(firsts, pool.classes, targets)
     odds = softmax(_scores(extents, pool.classes, pool.weights, len(targets)), axis=0)

@@ -161,7 +161,7 @@ class TextScaler(_Scaler):
 class TableScaler(_Scaler):
     """Turns a table into a context. Yes and no each get an attribute.
 
-    Numbers get thresholds in both directions, which cut them into 8 to 32 parts: more for more rows.
+    Numbers get thresholds in both directions, into 8 to 32 parts: more for more rows.
 
     :param scales: a scale for any column, as in `fcakit.scale`.
     """

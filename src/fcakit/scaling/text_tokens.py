@@ -122,7 +122,7 @@ def named_texts(texts: Any) -> tuple[list[str], Iterable[object] | None]:
     texts = list(texts)
     for k, text in enumerate(texts):
         if not isinstance(text, str):
-            if text is not None and not np.isscalar(text) and text_of(text) or type(text) is bytes:
+            if type(text) is bytes or (not np.isscalar(text) and text_of(text)):
                 raise InputError(f"text {k} must be a string, not {type(text).__name__}")
             texts[k] = text_of(text)
     return texts, names
