@@ -30,10 +30,20 @@ if TYPE_CHECKING:
     from fcakit.formats.corpus import read_texts as read_texts
     from fcakit.formats.partitions import read_partitions as read_partitions
     from fcakit.formats.writing import write as write
+    from fcakit.learn.classifier import HypothesisClassifier as HypothesisClassifier
+    from fcakit.learn.classifier import decide as decide
+    from fcakit.learn.classifier import explain as explain
     from fcakit.learn.evaluation import Evaluation as Evaluation
     from fcakit.learn.evaluation import evaluate as evaluate
+    from fcakit.learn.explanation import Decision as Decision
+    from fcakit.learn.explanation import Explanation as Explanation
+    from fcakit.learn.explanation import WeightedHypothesis as WeightedHypothesis
+    from fcakit.learn.models import load_model as load_model
+    from fcakit.learn.models import save_model as save_model
     from fcakit.learn.report import Report as Report
     from fcakit.learn.report import report as report
+    from fcakit.learn.scalers import TableScaler as TableScaler
+    from fcakit.learn.scalers import TextScaler as TextScaler
     from fcakit.learn.strict import Precedents as Precedents
     from fcakit.learn.strict import StrictRule as StrictRule
     from fcakit.learn.strict import Verdict as Verdict
@@ -72,6 +82,7 @@ if TYPE_CHECKING:
     from fcakit.scaling.scales import Dichotomic as Dichotomic
     from fcakit.scaling.scales import Nominal as Nominal
     from fcakit.scaling.table import Table as Table
+    from fcakit.scaling.texts import scale_texts as scale_texts
     from fcakit.scaling.thresholds import Bins as Bins
     from fcakit.scaling.thresholds import Biordinal as Biordinal
     from fcakit.scaling.thresholds import Interordinal as Interordinal
@@ -118,6 +129,17 @@ _HOMES = {
     "Corpus": "formats.corpus",
     "read_texts": "formats.corpus",
     "write": "formats.writing",
+    "HypothesisClassifier": "learn.classifier",
+    "decide": "learn.classifier",
+    "explain": "learn.classifier",
+    "Decision": "learn.explanation",
+    "Explanation": "learn.explanation",
+    "WeightedHypothesis": "learn.explanation",
+    "load_model": "learn.models",
+    "save_model": "learn.models",
+    "TableScaler": "learn.scalers",
+    "TextScaler": "learn.scalers",
+    "scale_texts": "scaling.texts",
     "Evaluation": "learn.evaluation",
     "evaluate": "learn.evaluation",
     "Report": "learn.report",
