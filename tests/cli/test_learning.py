@@ -6,9 +6,12 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from sklearn.pipeline import make_pipeline
 
 import fcakit
 from fcakit.cli.main import fcakit as command
+from fcakit.learn.classifier import HypothesisClassifier, explain
+from fcakit.learn.scalers import TextScaler
 
 TEXTS = Path(__file__).parents[2] / "examples/texts"
 GENRES = {"the-eagle.txt": "epic", "the-flood.txt": "chronicle", "the-horse.txt": "fable"}
@@ -75,15 +78,13 @@ def test_a_folder_a_file_and_standard_input():
 
 
 def test_the_command_decides_as_the_library_does():
-    from sklearn.pipeline import make_pipeline
-
     corpus, new = fcakit.read_texts("genres"), fcakit.read_texts("unsorted").by_name()
-    scaler = fcakit.TextScaler(stem="english", markers=["said the", "grey horse"])
-    model = make_pipeline(scaler, fcakit.HypothesisClassifier(random_state=3))
+    scaler = TextScaler(stem="english", markers=["said the", "grey horse"])
+    model = make_pipeline(scaler, HypothesisClassifier(random_state=3))
     model.fit(corpus.by_name(), corpus.labels)
     markers = write("markers.txt", "said the\r\n\r\n grey horse")
     run("train", "genres", "--stem", "english", "--markers", markers, "--seed", 3, "-o", "m")
-    expected = [explanation.to_dict(2) for explanation in fcakit.explain(model, new)]
+    expected = [explanation.to_dict(2) for explanation in explain(model, new)]
     assert decisions("m", "unsorted", "--top", 2) == expected
 
 
@@ -126,6 +127,14 @@ def test_labels_as_people_type_them():
     untidy = FRUIT + "x1,red,120,Apple \nx2,red,121,\nx3,red,122,?\n"
     printed = run("train", write("untidy.csv", untidy), "--target", "kind", "--json")
     assert json.loads(printed)["classes"] == {"apple": 13, "pear": 12}
+    floats = write("floats.csv", FRUIT.replace("apple", "1.0").replace("pear", "0.0"))
+    printed = run("train", floats, "--target", "kind", "--json")
+    assert json.loads(printed)["classes"] == {"0": 12, "1": 12}
+
+
+def test_nothing_to_learn_from():
+    names = write("names.csv", "name,note,kind\n" + "".join(f"n{k},,k{k % 2}\n" for k in range(9)))
+    assert "no column has values" in failure("train", names, "--target", "kind")
 
 
 def test_only_some_classes_and_no_empty_or_loose_text():

@@ -1,4 +1,5 @@
 from html.parser import HTMLParser
+from itertools import chain
 
 import pytest
 from sklearn.pipeline import make_pipeline
@@ -41,7 +42,7 @@ class Page(HTMLParser):
 
 
 def strict(texts, labels, **options):
-    scaler = TextScaler(frequent=0, **options)
+    scaler = TextScaler(frequent=0, ngrams=1, beginnings=0, **options)
     return make_pipeline(scaler, HypothesisClassifier("strict")).fit(texts, labels)
 
 
@@ -69,12 +70,12 @@ def test_overlapping_phrases():
 
 def test_only_the_hypotheses_shown_are_marked():
     words = ["red", "green", "blue", "one", "two", "six"]
-    model = make_pipeline(TextScaler(frequent=0), HypothesisClassifier())
+    model = make_pipeline(TextScaler(frequent=0, ngrams=1, beginnings=0), HypothesisClassifier())
     model.fit(words * 5, list("aaabbb") * 5)
     text = " ".join(words[:4])
     (explanation,) = explain(model, [text])
     assert len(explanation.supporting) > 1
-    shown = explanation.supporting[0].generator + explanation.opposing[0].generator
+    shown = chain(*explanation.supporting[0].generators, *explanation.opposing[0].generators)
     page = Page(report(model, [text], top=1).html)
     assert {piece for piece, _ in page.marks} == set(shown)
     assert f"and {len(explanation.supporting) - 1} more" in page.all

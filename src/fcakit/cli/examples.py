@@ -1,6 +1,7 @@
 """The texts or rows that ``train``, ``classify`` and ``evaluate`` read, and their classes."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -43,7 +44,11 @@ class Examples:
         if not mask.any():
             return self
         if reason:
-            _remark("Left out, %s: %s", reason, some(self.names[g] for g in np.flatnonzero(mask)))
+            _remark(
+                "Left out, %s: %s",
+                reason,
+                some(self.names[g] for g in np.flatnonzero(mask).tolist()),
+            )
         kept = np.flatnonzero(~mask).tolist()
         names, labels, data = (
             [self.names[g] for g in kept],
@@ -213,6 +218,9 @@ def _rows(
         scaling = Scaling.fit(table, scales)
         text = _text_column(table, scaling, texts)
         if text is None:
+            if not _informs(table, scaling):
+                left_out = f"; left out {scaling.left_out}" * bool(scaling.left_out)
+                raise InputError(f"no column has values to learn from{left_out}")
             if scaling.left_out:
                 _remark("Left out %s; --scale keeps a column, --text reads it", scaling.left_out)
             if names := _names(table, scaling):
@@ -243,11 +251,15 @@ def _text_column(table: Table, scaling: Scaling, needed: bool | None) -> str | N
         return table.names[0]
     headed = [name for name in wordy if fold(name) in _TEXT_HEADINGS]
     unused = [name for name in headed if not scaling.scales[name].attributes(name)]
-    if needed or len(table.columns) == 1 or not scaling.attributes:
+    if needed or len(table.columns) == 1 or not _informs(table, scaling):
         unused = headed or wordy
     if needed and not unused:
         raise InputError(f"name the column of texts with --text: {_all(table.names)}")
     return max(unused, key=words.__getitem__, default=None)
+
+
+def _informs(table: Table, scaling: Scaling) -> bool:
+    return any(c.variety and scaling.scales[c.name].attributes(c.name) for c in table.columns)
 
 
 def _classes(column: Column) -> list[str | None]:
@@ -255,7 +267,8 @@ def _classes(column: Column) -> list[str | None]:
     texts, codes = column.coded
     spellings: dict[str, str] = {}
     for k in column.categories():
-        spellings.setdefault(fold(texts[k]), texts[k])
+        # A data frame with a gap in the column writes class 1 as 1.0.
+        spellings.setdefault(fold(texts[k]), re.sub(r"^(-?\d+)\.0+$", r"\1", texts[k]))
     spellings.pop("?", None)
     labels = [spellings.get(fold(text)) for text in texts]
     return [labels[code] for code in codes.tolist()]

@@ -4,12 +4,15 @@ from typing import Any
 
 import click
 
-_NAMES = "stem", "markers", "words", "ngrams", "characters", "frequent", "min_texts"
+_NAMES = "stem", "markers", "words", "ngrams", "beginnings", "characters", "frequent", "min_texts"
 OPTIONS = [
     click.option("--stem", metavar="LANGUAGE", help="Texts: unite the forms of each word."),
     click.option("--markers", metavar="FILE", help="Texts: your words and phrases, one a line."),
     click.option("--words/--no-words", default=None, help="Texts: whether all other words count."),
     click.option("--ngrams", type=int, metavar="N", help="Texts: add phrases of up to N words."),
+    click.option(
+        "--beginnings", type=int, metavar="N", help="Texts: add each word's first N letters."
+    ),
     click.option("--characters", type=int, metavar="N", help="Texts: add runs of N letters."),
     click.option(
         "--frequent", type=int, metavar="N", help="Texts: grade how often the N top terms occur."

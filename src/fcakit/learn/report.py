@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from html import escape
 from importlib.resources import files
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from fcakit.core.errors import InputError
@@ -21,17 +21,12 @@ from fcakit.scaling.text_tokens import named_texts
 Spans = Callable[[str], list[tuple[int, int]]]
 
 _TERMS, _NAMES = 12, 30  # shown of a generator, and of a list under it
-_REASONS = {
-    "default": "No hypothesis matches, so this is the class of the precedents that match least.",
-    "uncertain": "The confidence is under the threshold.",
-    "contradictory": "Hypotheses of several classes match.",
-    "undetermined": "No hypothesis matches.",
-}
 _LEGEND = (
     '<p class="faint">Words are marked as speaking <mark class="for">for</mark> the leading class, '
     '<mark class="against">against</mark> it, or <mark class="for against">both</mark>. '
     "Point at a hypothesis, or open it, to see its words alone. <b>word=0</b> means that the word "
-    "is absent, and <b>word&gt;1%</b> that it makes up more than 1% of the text.</p>"
+    "is absent, <b>word&gt;1%</b> that it makes up more than 1% of the text, and <b>*</b> stands "
+    "for any letters.</p>"
 )
 
 
@@ -97,7 +92,7 @@ class _Writer:
     def __init__(self, top: int, weighted: bool) -> None:
         self.top, self.weighted = top, weighted
         self.most = 0  # hypotheses in one section
-        self.evidence = cache(_evidence)  # a hypothesis recurs in many decisions
+        self._evidence: dict[Any, tuple[str, str]] = {}  # a hypothesis recurs in many decisions
 
     def contents(self, explanations: Sequence[Explanation]) -> str:
         rows = [f"<tr><th>object<th>class<th>{'confidence' if self.weighted else 'outcome'}"]
@@ -142,17 +137,17 @@ class _Writer:
         )
 
     def _summary(self, explanation: Explanation) -> str:
-        outcome = explanation.decision.outcome
+        reason = explanation.decision.reason
         if not self.weighted:
-            return _REASONS.get(outcome, "Only hypotheses of this class match.")
+            return reason or "only hypotheses of this class match"
         shares = sorted(explanation.probabilities.items(), key=lambda pair: -pair[1])[:5]
-        listed = " · ".join(f"{_name(label)}: {share:.0%}" for label, share in shares)
-        return f"{listed}. {_REASONS.get(outcome, '')}"
+        listed = [f"{_name(label)}: {share:.0%}" for label, share in shares]
+        return " · ".join(listed + [reason] * bool(reason))
 
     def _card(self, n: int, hypothesis: WeightedHypothesis, spans: Spans, heaviest: float) -> str:
         generator = hypothesis.generator
         terms = [
-            f'<span class="term">{_name(attribute)}</span>'
+            _term(attribute)
             + f"<small>&nbsp;×{len(spans(attribute)):,}</small>" * (len(spans(attribute)) > 1)
             for attribute in generator[:_TERMS]
         ]
@@ -161,14 +156,13 @@ class _Writer:
         if self.weighted:
             weight = f"<b>{hypothesis.weight:.2f}</b> "
             bar = f'<span class="bar" style="width:{hypothesis.weight / heaviest:.0%}"></span>'
-        counts = (
-            f"{_count(hypothesis.precedents, 'precedent')}, "
-            f"{_count(hypothesis.counterexamples, 'counterexample')}"
-        )
+        if (key := (hypothesis.label, *hypothesis.generators)) not in self._evidence:
+            self._evidence[key] = _evidence(hypothesis)
+        counts, lists = self._evidence[key]
         return (
             f'<details class="h{n}"><summary>{weight}{" &amp; ".join(terms) or "anything"} → '
             f"{_name(hypothesis.label)}<br><small>{counts}</small>{bar}</summary>"
-            f"{self.evidence(hypothesis)}</details>"
+            f"{lists}</details>"
         )
 
     def _marked(
@@ -177,7 +171,7 @@ class _Writer:
         """The text, cut wherever a term starts or ends, since phrases overlap."""
         changes: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for n, (_, hypothesis) in enumerate(shown):
-            for attribute in hypothesis.generator:
+            for attribute in set(chain(*hypothesis.generators)):
                 for start, end in spans(attribute):
                     changes[start].append((n, 1))
                     changes[end].append((n, -1))
@@ -211,21 +205,31 @@ def _focus(count: int) -> str:
     return f"{plain}\n{chosen}{{background:var(--side);color:var(--paper)}}\n"
 
 
-def _evidence(hypothesis: WeightedHypothesis) -> str:
-    generator = set(hypothesis.generator)
-    lists = {
-        "Also needs": hypothesis.generator[_TERMS:],
-        "Precedents": hypothesis.precedents,
-        "Counterexamples": hypothesis.counterexamples,
-        "The precedents also share": [a for a in hypothesis.intent if a not in generator],
-    }
-    return "".join(
-        f"<p><b>{heading}:</b> {' · '.join(map(_name, names[:_NAMES]))}"
-        + f" and {len(names) - _NAMES:,} more" * (len(names) > _NAMES)
-        + "</p>"
-        for heading, names in lists.items()
-        if names
-    )
+def _evidence(hypothesis: WeightedHypothesis) -> tuple[str, str]:
+    """The counts that a closed card shows, and the lists of an open one."""
+    others = list(hypothesis.generators)[1:]
+    counts = [
+        _count(hypothesis.precedents, "precedent"),
+        _count(hypothesis.counterexamples, "counterexample"),
+        *[_count(others, "more generator")] * bool(others),
+    ]
+    lists = [
+        _listed("Also needs", hypothesis.generator[_TERMS:], _term, " "),
+        _listed("Also matched by", others, lambda terms: " &amp; ".join(map(_term, terms)), "; "),
+        _listed("Precedents", hypothesis.precedents, _name, " · "),
+        _listed("Counterexamples", hypothesis.counterexamples, _name, " · "),
+        _listed("The precedents also share", hypothesis.shared, _term, " "),
+    ]
+    return ", ".join(counts), "".join(lists)
+
+
+def _listed(heading: str, items: Sequence[Any], spell: Callable[[Any], str], joint: str) -> str:
+    more = f" and {len(items) - _NAMES:,} more" * (len(items) > _NAMES)
+    return f"<p><b>{heading}:</b> {joint.join(map(spell, items[:_NAMES]))}{more}</p>" * bool(items)
+
+
+def _term(attribute: str) -> str:
+    return f'<bdi class="term">{escape(attribute)}</bdi>'
 
 
 def _verdict(explanation: Explanation) -> str:
@@ -236,5 +240,5 @@ def _name(name: object) -> str:
     return f"<bdi>{escape(str(name))}</bdi>"
 
 
-def _count(names: Sequence[str], noun: str) -> str:
+def _count(names: Sequence[object], noun: str) -> str:
     return f"{len(names) or 'no'} {noun}{'s' * (len(names) > 1)}"
