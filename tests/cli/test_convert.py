@@ -23,7 +23,7 @@ def test_a_failure_loses_nothing(run, tmp_path):
     (tmp_path / "old.csv").write_bytes(HIKES.read_bytes())
     for source, message in ("bad.cxt", "cut off"), ("old.csv", "onto itself"):
         result = run("convert", source, "old.csv", cwd=tmp_path)
-        assert result.returncode == 1
+        assert result.returncode != 0
         assert message in result.stderr
     assert (tmp_path / "old.csv").read_bytes() == HIKES.read_bytes()
     assert len(list(tmp_path.iterdir())) == 2

@@ -49,7 +49,7 @@ def test_an_impossible_cover_writes_nothing(run, tmp_path):
     [
         (["--coverage", "90"], "neither a percentage"),
         (["--kind", "blocks"], "need a rank"),
-        (["--object-factors", "table.cxt"], "a file of its own"),
+        (["--object-factors", "table.cxt"], "would be lost"),
         (["--object-factors", "a.cxt", "--factor-attributes", "b.png"], "does not tell a format"),
     ],
 )

@@ -71,9 +71,9 @@ def test_the_ending_of_the_output_picks_its_format(run, small, tmp_path):
     [
         (["--min-support", "0.5"], "percentage"),
         (["--min-support", "101%"], "percentage"),
-        (["-o", "out.xyz"], "--format"),
+        (["-o", "out.xyz"], "cannot tell a format"),
         (["-o", "nowhere/out.csv"], "nowhere/out.csv: No such file"),
-        (["-o", "small.cxt", "--format", "csv"], "is the input file"),
+        (["-o", "small.cxt", "--format", "csv"], "would be lost"),
     ],
 )
 def test_bad_options_get_one_message_and_change_nothing(run, small, tmp_path, options, cause):

@@ -60,4 +60,4 @@ def test_several_files_are_one_context(tmp_path):
     assert call("mine", *files, "--extents").stdout == whole
     primed = call("mine", *files, "--extents", "--method", "rrfca", "--prime-from", files[1])
     assert primed.stdout == whole
-    assert "input file" in call("mine", *files, "--format", "csv", "-o", files[1]).stderr
+    assert "would be lost" in call("mine", *files, "--format", "csv", "-o", files[1]).stderr

@@ -8,34 +8,24 @@ from typing import TYPE_CHECKING
 import click
 
 from fcakit.cli import options
+from fcakit.cli.command import command
 from fcakit.cli.source import reads_context
 
 if TYPE_CHECKING:
     from fcakit.core.context import Context
     from fcakit.mining.boxing.box import Box
 
+_STYLES = {"": "text", ".txt": "text", ".csv": "csv", ".json": "json"}
 
-@click.command()
+
+@command("List the boxes, or biclusters.")
 @click.option("--maximal", is_flag=True, help="Only boxes that lie within no other.")
-@click.option(
-    "--min-density",
-    type=click.FloatRange(0, 1),
-    default=0.0,
-    metavar="D",
-    help="Only boxes with at least this fraction of their cells crossed: biclusters.",
-)
-@click.option(
-    "--containing",
-    multiple=True,
-    metavar="ATTRIBUTE",
-    help="Only boxes that hold the concept of these attributes. Repeat it for each.",
-)
-@click.option(
-    "--depth", type=click.IntRange(min=1), default=1, metavar="N", help="Divide N times in all."
-)
+@options.share("--min-density", "Only boxes with this share of their cells crossed.", "0")
+@options.attributes("--containing", "Only boxes that hold the concept of these attributes.")
+@options.number("--depth", "Divide N times in all.", 1)
 @click.option("--members", is_flag=True, help="Name each box's objects and attributes too.")
-@click.option("--count", "count_only", is_flag=True, help="Print only the number of boxes.")
-@click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+@options.count
+@options.as_json
 @options.output
 @reads_context
 def boxes(
@@ -54,7 +44,8 @@ def boxes(
     An output named NAME.csv or NAME.json has that format.
 
     \b
-    Example:
+    Examples:
+      fcakit boxes animals.csv --maximal --count
       fcakit boxes animals.csv --min-density 0.75 --members
     """
     from fcakit.formats.listing import list_cell, visible
@@ -88,17 +79,17 @@ def boxes(
         context,
         maximal=maximal,
         min_density=min_density,
-        containing=containing or None,
+        containing=options.named(context, containing) or None,
         depth=depth,
     )
-    ending = output.suffix.lower() if output else ""
+    style = "json" if as_json or count_only else options.format_of(output, _STYLES)
     head, tail, lines = "", "", (f"{text(box)}\n" for box in found)
     if count_only:
         lines = (f"{count}\n" for count in [len(found)])
-    elif as_json or ending == ".json":
+    elif style == "json":
         head, tail = '{"boxes": [', "\n]}\n"
         lines = (f"{',' * (i > 0)}\n{record(box)}" for i, box in enumerate(found))
-    elif ending == ".csv":
+    elif style == "csv":
         head = f"object,attribute,rows,columns,size,density{',objects,attributes' * members}\n"
         lines = (f"{row(box)}\n" for box in found)
     with options.opened(output) as file:

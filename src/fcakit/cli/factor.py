@@ -2,14 +2,14 @@
 
 import json
 import logging
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from fcakit.cli import options
+from fcakit.cli.command import OUTPUT, command
 from fcakit.cli.source import reads_context
 
 if TYPE_CHECKING:
@@ -17,40 +17,27 @@ if TYPE_CHECKING:
     from fcakit.factors.api import Kind
     from fcakit.factors.factorization import Factorization
 
-_MATRIX = click.Path(dir_okay=False, path_type=Path)
 
-
-def _coverage(_context: Any, _parameter: Any, text: str) -> float:
-    match = re.fullmatch(r"([0-9]*[.,]?[0-9]+) ?(%?)", text.strip())
-    if match and 0 < (share := float(match[1].replace(",", ".")) / (100 if match[2] else 1)) <= 1:
-        return share
-    raise click.BadParameter(
-        f"{text!r} is neither a percentage, like 90%, nor a fraction, like 0.9"
-    )
-
-
-@click.command()
-@click.option("--rank", type=click.IntRange(min=1), metavar="R", help="Use at most R factors.")
-@click.option(
-    "--coverage",
-    metavar="P%",
-    default="100%",
-    callback=_coverage,
-    help="Stop once P percent of the crosses are covered.",
-)
+@command("Cover a context with few concepts.")
+@options.number("--rank", "Use at most N factors.")
+@options.share("--coverage", "Stop once this share of the crosses is covered.", "100%")
 @click.option(
     "--kind",
-    type=click.Choice(["boolean", "disjoint", "blocks"], case_sensitive=False),
+    type=options.choice("boolean", "disjoint", "blocks"),
     default="boolean",
-    help="Concepts that may overlap (the default), concepts that may not, or R rectangles that "
+    help="Concepts that may overlap (the default), concepts that may not, or N rectangles that "
     "share no object and no attribute.",
 )
-@click.option("--extents", is_flag=True, help="List each factor's objects too.")
-@click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+@options.extents
+@options.as_json
 @options.output
-@click.option("--object-factors", type=_MATRIX, help="Write the left matrix, as a context.")
-@click.option("--factor-attributes", type=_MATRIX, help="Write the right matrix, as a context.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Vary the search.")
+@click.option(
+    "--object-factors", type=OUTPUT, metavar="FILE", help="Write the left matrix, as a context."
+)
+@click.option(
+    "--factor-attributes", type=OUTPUT, metavar="FILE", help="Write the right matrix, as a context."
+)
+@options.seed
 @reads_context
 def factor(
     context: "Context",
@@ -74,12 +61,8 @@ def factor(
     from fcakit.factors.api import factorize
     from fcakit.formats.writing import output_format, write
 
-    matrices = [path for path in (object_factors, factor_attributes) if path]
-    source = Path(click.get_current_context().params["file"])
-    paths = [path.resolve() for path in (source, output, *matrices) if path]
-    if matrices and len(set(paths)) < len(paths):
-        raise click.UsageError("each matrix needs a file of its own, or another would be lost")
-    for path in matrices:
+    as_json = options.wants_json(as_json, output)
+    for path in filter(None, (object_factors, factor_attributes)):
         output_format(path, None)
     with options.opened(output) as file:
         result = factorize(context, rank, coverage, kind=kind, seed=seed)
@@ -87,7 +70,6 @@ def factor(
             write(result.object_factors, object_factors)
         if factor_attributes:
             write(result.factor_attributes, factor_attributes)
-        as_json |= output is not None and output.suffix.lower() == ".json"
         file.writelines(map(str.encode, _json(result) if as_json else _text(result, extents)))
     logging.getLogger("fcakit").info("%s.", result.summary())
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from fcakit.cli import options
+from fcakit.cli.command import OUTPUT, command
 from fcakit.cli.learning import is_model
 from fcakit.cli.source import takes_file
 from fcakit.formats.names import DESCRIPTIONS
@@ -13,11 +15,12 @@ from fcakit.formats.names import DESCRIPTIONS
 _SHOWN = 5
 
 
-@click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@command("Describe a file, a store or a model.")
+@options.as_json
 @click.option(
     "--save-scaling",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT,
+    metavar="FILE",
     help="Save a table's scaling, to apply it to other rows with --scaling.",
 )
 @takes_file

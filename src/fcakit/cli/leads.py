@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fcakit.cli import options
+from fcakit.cli.command import command
 from fcakit.cli.source import reads_context
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from fcakit.mining.rrfca.api import Found, Leads
 
 
-@click.command()
+@command("Show the lead concepts and ranges of RRFCA.")
 @options.rank
 @click.option("--exact", is_flag=True, help="Count each range's concepts instead of estimating.")
 @click.option(
@@ -22,15 +23,10 @@ if TYPE_CHECKING:
     default=True,
     help="Even the ranges out, or cut at the leads alone.  [default: rebalance]",
 )
-@click.option(
-    "--find",
-    multiple=True,
-    metavar="ATTRIBUTE",
-    help="Search for the concept of these attributes, mining one range. Repeat it for each.",
-)
+@options.attributes("--find", "Search for the concept of these attributes, mining one range.")
 @options.min_support
 @options.order
-@click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+@options.as_json
 @options.output
 @click.option(
     "--threshold",
@@ -45,7 +41,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--side",
-    type=click.Choice(["auto", "intents", "extents"], case_sensitive=False),
+    type=options.choice("auto", "intents", "extents"),
     help="How to read the factors.  [default: auto, by the shape]",
 )
 @click.option(
@@ -55,21 +51,18 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="Factorise only these objects' rows. Repeat it for each.",
 )
-@click.option(
-    "--sample",
-    type=int,
-    metavar="N",
-    help="Factorise at most N random rows.  [default: enough for 12,000 crosses]",
+@options.number(
+    "--sample", "Factorise at most N random rows.  [default: enough for 12,000 crosses]"
 )
 @click.option(
     "--loss",
-    type=click.Choice(["frobenius", "kullback-leibler"], case_sensitive=False),
+    type=options.choice("frobenius", "kullback-leibler"),
     help="What NMF minimises.  [default: frobenius]",
 )
 @click.option("--l1", type=float, metavar="X", help="The weight of an L1 term.  [default: 0]")
 @click.option("--l2", type=float, metavar="X", help="The weight of an L2 term.  [default: 0]")
-@click.option("--iterations", type=int, metavar="N", help="Updates of NMF.  [default: 20]")
-@click.option("--seed", type=int, metavar="N", help="For all random choices.  [default: 0]")
+@options.number("--iterations", "Updates of NMF.  [default: 20]")
+@options.seed
 @options.jobs
 @options.progress
 @reads_context
@@ -91,13 +84,14 @@ def leads(
     from fcakit.formats.listing import visible
     from fcakit.mining.rrfca.api import leads
 
-    context.attribute_labels.locate(find)  # a misspelt name should not wait for the priming
+    wanted = options.named(context, find)  # a misspelt name should not wait for the priming
+    as_json = options.wants_json(as_json, output)
     given = {name: value for name, value in others.items() if value not in (None, ())}
     with options.opened(output) as file:
         objects, fraction = min_support
         result = leads(context, min_support=objects, min_frequency=fraction, **given)
-        found = result.search(find) if find else None
-        if as_json or (output and output.suffix.lower() == ".json"):
+        found = result.search(wanted) if find else None
+        if as_json:
             record = _record(result) | ({"found": found and _place(found)} if find else {})
             text = json.dumps(record, ensure_ascii=False)
         else:

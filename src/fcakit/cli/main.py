@@ -30,6 +30,9 @@ from fcakit.core.files import discard_drafts
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of a first visit
+
     def invoke(self, ctx: click.Context) -> None:
         with suppress(BrokenPipeError):  # `| head` is no failure
             super().invoke(ctx)
@@ -39,25 +42,22 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        info,
-        convert,
-        mine,
-        search,
-        rules,
-        explore,
-        draw,
-        leads,
-        boxes,
-        factor,
-        train,
-        classify,
-        evaluate,
+        *(info, convert, mine, search, draw, rules, explore),
+        *(train, classify, evaluate, leads, boxes, factor),
     ],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="fcakit")
 def fcakit() -> None:
-    """Formal Concept Analysis: from a table or transactions to its concepts."""
+    """Formal Concept Analysis: from a table, transactions or texts to concepts, diagrams, rules
+    and a classifier.
+
+    \b
+    Examples:
+      fcakit info survey.xlsx
+      fcakit draw survey.xlsx -o survey.html
+      fcakit rules --help
+    """
 
 
 def main() -> NoReturn:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fcakit.cli import options
+from fcakit.cli.command import command
 from fcakit.cli.source import takes_file
 
 if TYPE_CHECKING:
@@ -20,28 +21,22 @@ if TYPE_CHECKING:
     from fcakit.order.measures import Measure
 
 
-@click.command()
+@command("List, count, rank or store the concepts.")
 @takes_file
 @click.argument("more", nargs=-1, metavar="[FILE]...")
 @options.min_support
 @options.listing
-@click.option(
-    "--top",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="List only the N best concepts, each with its measure after its support.",
-)
+@options.number("--top", "List only the N best concepts, each with its measure after its support.")
 @click.option(
     "--by",
-    type=click.Choice(
-        ["stability", "log-stability", "delta-stability", "separation", "lift", "support"],
-        case_sensitive=False,
+    type=options.choice(
+        "stability", "log-stability", "delta-stability", "separation", "lift", "support"
     ),
     help="The measure for --top.  [default: stability]",
 )
 @click.option(
     "--method",
-    type=click.Choice(["auto", "rrfca", "boxes", "nextclosure"], case_sensitive=False),
+    type=options.choice("auto", "rrfca", "boxes", "nextclosure"),
     default="auto",
     help="The algorithm. All give the same result, and auto is the fastest.",
 )
@@ -49,9 +44,7 @@ if TYPE_CHECKING:
 @click.option(
     "--prime-from", metavar="FILE", help="For RRFCA: find the leads in this one of the files."
 )
-@click.option(
-    "--sample", type=click.IntRange(min=1), metavar="N", help="For RRFCA: find them in N rows."
-)
+@options.number("--sample", "For RRFCA: find them in N rows.")
 @options.order
 @options.jobs
 @click.option(

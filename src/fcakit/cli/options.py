@@ -2,19 +2,25 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar
 
 import click
 
+from fcakit.cli.command import OUTPUT, spare
+from fcakit.core.errors import InputError
 from fcakit.core.files import replacing
 
 if TYPE_CHECKING:
+    from fcakit.core.context import Context
     from fcakit.formats.listing import Style
 
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+F = TypeVar("F", bound=str)
 
 _STYLES: "dict[str, Style]" = {
     "": "text",
@@ -23,6 +29,65 @@ _STYLES: "dict[str, Style]" = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
 }
+
+
+def choice(*words: str) -> "click.Choice[str]":
+    return click.Choice(words, case_sensitive=False)
+
+
+def stacked(decorators: Sequence[Decorator]) -> Decorator:
+    return lambda command: reduce(lambda inner, outer: outer(inner), decorators[::-1], command)
+
+
+def _share(text: str) -> float | None:
+    """0.9, 0,9 and 90% are the same."""
+    if match := re.fullmatch(r"([0-9]*[.,]?[0-9]+) ?(%?)", text.strip()):
+        share = float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+        return share if share <= 1 else None
+    return None
+
+
+def share(name: str, help: str, default: str | None = None) -> Decorator:
+    """An option that takes a percentage or a fraction."""
+
+    def parse(_context: Any, _parameter: Any, text: str | None) -> float | None:
+        if text is None or (value := _share(text)) is not None:
+            return None if text is None else value
+        raise click.BadParameter(
+            f"{text!r} is neither a percentage, like 90%, nor a fraction, like 0.9"
+        )
+
+    return click.option(name, metavar="P%", default=default, callback=parse, help=help)
+
+
+def number(name: str, help: str, default: int | None = None, least: int = 1) -> Decorator:
+    """An option that takes a whole number."""
+
+    def parse(_context: Any, _parameter: Any, text: str | None) -> int | None:
+        if text is None or (re.fullmatch(r" *[0-9]{1,9} *", text) and int(text) >= least):
+            return None if text is None else int(text)
+        raise click.BadParameter(f"{text!r} is not a whole number from {least} to 999,999,999")
+
+    given = None if default is None else str(default)
+    return click.option(*name.split(), metavar="N", default=given, callback=parse, help=help)
+
+
+def attributes(name: str, help: str) -> Decorator:
+    """An option that names some attributes. `named` reads it."""
+    return click.option(name, multiple=True, metavar="A,B", help=help)
+
+
+def named(context: "Context", values: Iterable[str]) -> list[str]:
+    """The attributes as the context spells them. A comma divides, unless it is part of a name."""
+    from fcakit.rules.notation import Vocabulary
+
+    vocabulary, names = Vocabulary(context.attribute_labels), []
+    for value in values:
+        try:
+            names += vocabulary([value])
+        except InputError:
+            names += vocabulary(filter(None, map(str.strip, value.split(","))))
+    return names
 
 
 class Support(NamedTuple):
@@ -34,9 +99,8 @@ def _support(_context: Any, _parameter: Any, text: str) -> Support:
     text = text.strip()
     if re.fullmatch(r"[0-9]{1,18}", text):
         return Support(int(text), 0.0)
-    match = re.fullmatch(r"([0-9]*[.,]?[0-9]+) ?%", text)
-    if match and (percent := float(match[1].replace(",", "."))) <= 100:
-        return Support(0, percent / 100)
+    if text.endswith("%") and (fraction := _share(text)) is not None:
+        return Support(0, fraction)
     raise click.BadParameter(
         f"{text!r} is neither a number of objects, like 20, nor a percentage of them, like 2.5%"
     )
@@ -51,71 +115,58 @@ min_support = click.option(
 )
 order = click.option(
     "--order",
-    type=click.Choice(["auto", "given"], case_sensitive=False),
+    type=choice("auto", "given"),
     default="auto",
     help="The lectic order: the fastest to mine, or that of the file's attributes.",
 )
-rank = click.option(
-    "--rank",
-    type=click.IntRange(min=1),
-    metavar="R",
-    help="For RRFCA: find up to R lead concepts, and R + 1 ranges.  [default: 15]",
-)
-jobs = click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="The number of threads.  [default: one for each core]",
-)
+rank = number("--rank", "For RRFCA: find up to N lead concepts, and N + 1 ranges.  [default: 15]")
+jobs = number("-j --jobs", "The number of threads.  [default: one for each core]")
+seed = number("--seed", "Another seed makes other random choices.  [default: 0]", 0, least=0)
 progress = click.option(
     "--progress/--no-progress",
     default=None,
     help="Show a progress bar during long work.  [default: on a terminal]",
 )
+count = click.option("--count", "count_only", is_flag=True, help="Print only their number.")
+extents = click.option("--extents", is_flag=True, help="List the objects of each too.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 output = click.option(
     "-o",
     "--output",
-    type=click.Path(allow_dash=True, path_type=Path),
+    type=OUTPUT,
+    metavar="FILE",
     callback=lambda _context, _parameter, path: None if path == Path("-") else path,
     help="Write to this file instead of standard output.",
 )
 style = click.option(
     "--format",
     "style",
-    type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False),
+    type=choice("text", "csv", "jsonl"),
     help="How to write the results.  [default: by the ending of -o, or else text]",
 )
-
-
-def listing(command: Callable[..., None]) -> Callable[..., None]:
-    """The options of a command that lists concepts."""
-    count = click.option("--count", "count_only", is_flag=True, help="Print only their number.")
-    extents = click.option("--extents", is_flag=True, help="List each concept's objects too.")
-    return count(extents(style(output(command))))
+listing = stacked([count, extents, style, output])
 
 
 def style_of(style: "Style | None", output: Path | None, count_only: bool = False) -> "Style":
-    style = style or _STYLES.get(output.suffix.lower() if output and not count_only else "")
-    if style is None:
+    return style or format_of(None if count_only else output, _STYLES)
+
+
+def wants_json(as_json: bool, output: Path | None) -> bool:
+    return as_json or format_of(output, {"": "text", ".txt": "text", ".json": "json"}) == "json"
+
+
+def format_of(output: Path | None, formats: Mapping[str, F]) -> F:
+    """The format that an output's ending stands for. No ending stands for standard output too."""
+    if (ending := output.suffix.lower() if output else "") not in formats:
+        *others, last = filter(None, formats)
         raise click.BadParameter(
-            f"cannot tell a format from {output}: end it in .txt, .csv or .jsonl, or give --format",
+            f"cannot tell a format from {output}: end it in {', '.join(others)} or {last}",
             param_hint="-o",
         )
-    return style
+    return formats[ending]
 
 
-@contextmanager
-def opened(path: Path | None) -> Iterator[BinaryIO]:
-    """Standard output, or a file that appears whole or not at all and is not the input."""
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    given = click.get_current_context().params
-    for source in map(Path, [given.get("file", "-"), *given.get("more", ())]):
-        if path.is_file() and source.is_file() and path.samefile(source):
-            raise click.BadParameter(
-                f"{path} is the input file, and would be lost", param_hint="-o"
-            )
-    with replacing(path) as file:
-        yield file
+def opened(path: Path | None) -> AbstractContextManager[BinaryIO]:
+    """Standard output, or a file that appears whole or not at all."""
+    spare(path, [click.get_current_context().params.get("file")])
+    return nullcontext(sys.stdout.buffer) if path is None else replacing(path)

@@ -1,6 +1,7 @@
 """``fcakit search``"""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fcakit.cli import options
+from fcakit.cli.command import command
 from fcakit.core.errors import FcakitError
 
 if TYPE_CHECKING:
@@ -15,19 +17,13 @@ if TYPE_CHECKING:
     from fcakit.formats.listing import Style
 
 
-def _attributes(name: str, help: str) -> options.Decorator:
-    return click.option(name, multiple=True, metavar="A,B", help=help)
-
-
-@click.command()
+@command("Find concepts in a store.")
 @click.argument("store", type=click.Path(path_type=Path))
 @click.argument("attributes", nargs=-1)
-@_attributes("--containing", "Concepts that have these attributes.")
-@_attributes("--within", "Concepts that have no attributes but these.")
-@_attributes("--like", "The best matches for an object with these attributes.")
-@click.option(
-    "--top", type=click.IntRange(min=1), metavar="N", help="How many for --like.  [default: 10]"
-)
+@options.attributes("--containing", "Concepts that have these attributes.")
+@options.attributes("--within", "Concepts that have no attributes but these.")
+@options.attributes("--like", "The best matches for an object with these attributes.")
+@options.number("--top", "How many for --like.  [default: 10]")
 @options.min_support
 @options.listing
 @options.jobs
@@ -47,8 +43,7 @@ def search(
 ) -> None:
     """Find the concept of some ATTRIBUTES in STORE, or all that meet the options.
 
-    A store comes from `fcakit mine FILE -o NAME.fca`. Separate attributes by commas, or repeat
-    the option.
+    A store comes from `fcakit mine FILE -o NAME.fca`.
 
     \b
     Examples:
@@ -66,12 +61,7 @@ def search(
         raise click.UsageError("--top says how many matches --like gives")
     style = options.style_of(style, output, count_only)
     concepts = Store(store)
-    known = set(concepts.context.attributes)
-
-    def names(values: Sequence[str]) -> list[str]:
-        listed = chain.from_iterable([v] if v in known else v.split(",") for v in values)
-        return [name if name in known else name.strip() for name in listed if name.strip()]
-
+    names = partial(options.named, concepts.context)
     query = Query.of(concepts, names(containing), names(within) if within else None, *min_support)
     listing = Listing(concepts.context, style, extents, "similarity" if like else "")
 

@@ -1,34 +1,35 @@
 """The FILE argument, and the options that say how to read it."""
 
 import re
-from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from fcakit.cli import words
+from fcakit.cli.command import section
+from fcakit.cli.options import Command, choice
 from fcakit.formats.names import READABLE
 
 if TYPE_CHECKING:
     from fcakit.scaling.fitted import Scales, Scaling
 
-Command = Callable[..., None]
+_option = section("Reading files")
 
 HINTS = "sheet", "header", "separator", "encoding", "decimal", "dates"
 _OPTIONS = [
     click.argument("file"),
-    click.option(
+    _option(
         "--from",
         "from_format",
-        type=click.Choice(READABLE, case_sensitive=False),
+        type=choice(*READABLE),
         metavar="FORMAT",
         help=f"How to read FILE: {', '.join(READABLE)}.  [default: by its content]",
     ),
-    click.option("--scaling", "scaling_file", metavar="FILE", help="Apply a saved scaling."),
+    _option("--scaling", "scaling_file", metavar="FILE", help="Apply a saved scaling."),
 ]
 SCALE_OPTIONS = [
-    click.option(
+    _option(
         "--scale",
         "scale_options",
         multiple=True,
@@ -39,16 +40,12 @@ SCALE_OPTIONS = [
     ),
 ]
 HINT_OPTIONS = [
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
-    click.option("--header/--no-header", default=None, help="Whether the columns have names."),
-    click.option(
-        "--separator", metavar="CHAR", help="What stands between cells, such as ; or tab."
-    ),
-    click.option("--encoding", metavar="NAME", help="The encoding of the text, such as cp1251."),
-    click.option("--decimal", type=click.Choice(["point", "comma"]), help="How to read 1,234."),
-    click.option(
-        "--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 01/02/2024."
-    ),
+    _option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
+    _option("--header/--no-header", default=None, help="Whether the columns have names."),
+    _option("--separator", metavar="CHAR", help="What stands between cells, such as ; or tab."),
+    _option("--encoding", metavar="NAME", help="The encoding of the text, such as cp1251."),
+    _option("--decimal", type=choice("point", "comma"), help="How to read 1,234."),
+    _option("--dates", type=choice("day-first", "month-first"), help="How to read 01/02/2024."),
 ]
 
 

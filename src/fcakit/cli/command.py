@@ -1,0 +1,71 @@
+"""What every command has in common: help in sections, and no output that replaces an input."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+OUTPUT = click.Path(allow_dash=True, path_type=Path)
+"""The type of each parameter that names something to write."""
+
+
+class _Sectioned(click.Option):
+    def __init__(self, *arguments: Any, section: str, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.section = section
+
+
+def section(title: str) -> Callable[..., Any]:
+    """Like ``click.option``, for options that the help lists under a title of their own."""
+    return partial(click.option, cls=_Sectioned, section=title)
+
+
+class _Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                sections.setdefault(getattr(parameter, "section", "Options"), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for parameter in self.params:
+            if parameter.type is OUTPUT:
+                others = (value for name, value in ctx.params.items() if name != parameter.name)
+                values = (v for o in others for v in (o if isinstance(o, tuple) else [o]))
+                spare(ctx.params[str(parameter.name)], values)
+        return super().invoke(ctx)
+
+
+def command(summary: str) -> Callable[[Callable[..., None]], click.Command]:
+    return click.command(cls=_Command, short_help=summary)
+
+
+def spare(output: Path | None, arguments: Iterable[object]) -> None:
+    """Refuse to write over a file that another argument names, or a text in a folder it names."""
+    if output is None or output == Path("-") or (output.exists() and not output.is_file()):
+        return
+    target = output.resolve()
+    for argument in arguments:
+        if isinstance(argument, Path):
+            lost = argument.resolve() == target
+        elif isinstance(argument, str) and output.exists():
+            lost = _holds(argument, target) or _holds(argument.partition("=@")[2], target)
+        else:
+            continue
+        if lost:
+            raise click.UsageError(f"{output} is needed for something else, and would be lost")
+
+
+def _holds(name: str, target: Path) -> bool:
+    from os.path import isdir, isfile  # unlike Path's methods, they take any text
+
+    if isdir(name) and Path(name).resolve() in target.parents:  # noqa: PTH112
+        from fcakit.formats.corpus import is_text
+
+        return is_text(target)
+    return isfile(name) and target.samefile(name)  # noqa: PTH113
