@@ -7,6 +7,7 @@ import argparse
 import shlex
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ THRESHOLDS = [
     ("retail", 0.002, 0.5),
     ("mushroom", 0.4, 0.8),
     ("mushroom", 0.3, 0.8),
+    ("mushroom", 0.25, 0.8),
 ]
 WIDE = 632, 1023
 Rows = Iterator[list[object]]
@@ -97,6 +99,8 @@ def generators(files: Files, rounds: int) -> None:
 
 def associations(files: Files, rounds: int) -> None:
     from mlxtend import frequent_patterns as mlxtend
+
+    warnings.filterwarnings("ignore", module="mlxtend")  # of measures that divide by zero
 
     def theirs(frame: object, miner: Callable[..., object], least: float, share: float) -> object:
         return mlxtend.association_rules(

@@ -7,6 +7,7 @@ from tables import defrein, positions, tables
 
 import fcakit
 from fcakit import association_rules, canonical_basis
+from fcakit.rules import association
 
 
 def by_sets(frame):
@@ -20,9 +21,16 @@ def by_sets(frame):
     return rules
 
 
-@settings(max_examples=50)
+@pytest.fixture(scope="module", params=[0, 10**9], ids=["lattice", "comparison"])
+def either_way_to_covers(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(association, "_PAIRS_A_CROSS", request.param)
+        yield
+
+
+@settings(max_examples=30)
 @given(tables(), st.sampled_from([0, 1, 2, 4]), st.sampled_from([0, 0.3, 0.5, 0.6, 1]))
-def test_both_bases_meet_their_definitions(table, least, confidence):
+def test_both_bases_meet_their_definitions(either_way_to_covers, table, least, confidence):
     table, height = table[:, :5], len(table)
     everything = naive_rules.all_rules(table, least, confidence)
     for basis, expected in [
@@ -40,8 +48,8 @@ def test_both_bases_meet_their_definitions(table, least, confidence):
             assert list(row.values())[2:] == pytest.approx(measures)
 
 
-def test_a_wide_table_that_is_mined_transposed():
-    table = np.random.default_rng(0).random((5, 70)) < 0.6
+def test_a_wide_table_that_is_mined_transposed(either_way_to_covers):
+    table = np.random.default_rng(0).random((5, 70)) < 0.4
     for (left, whole), row in by_sets(association_rules(fcakit.Context(table), 0, 0.5)).items():
         assert whole == naive_rules.closure(table, whole)
         count, alone = naive_rules.support(table, whole), naive_rules.support(table, whole - left)

@@ -5,13 +5,14 @@ Pasquier, Taouil, Stumme and Lakhal 2000) lead from a minimal generator to an in
 """
 
 from fractions import Fraction
+from math import inf, sqrt
 from numbers import Real
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.bits import pointer, pointers
+from fcakit.core.bits import pointer
 from fcakit.core.concepts import named
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
@@ -20,9 +21,9 @@ from fcakit.core.jit import kernel
 from fcakit.core.sets import Indices, Sets
 from fcakit.core.sorting import lectic_sort
 from fcakit.mining.memory import require_memory
-from fcakit.order.lattice import Lattice
+from fcakit.order.reduction import lower_covers
 from fcakit.rules.algebra import descending, difference, order_by, union
-from fcakit.rules.extents import Extents, Words, narrow
+from fcakit.rules.extents import Extents, Words, count_each
 from fcakit.rules.generators import generators
 from fcakit.rules.walk import plan
 
@@ -30,6 +31,7 @@ Basis = Literal["minimal", "luxenburger"]
 
 _RULE = 400  # bytes at the peak
 _ADVICE = "Raise the minimum support or the minimum confidence."
+_PAIRS_A_CROSS = 1000  # the pairs of intents that cost as much as a cross costs the lattice
 _STEP = 1 << 24  # in words read
 
 
@@ -120,17 +122,25 @@ def associations(
         nothing = np.empty(0, np.int64)
         side = Side(context.rows.take(nothing), nothing, nothing)
         return Associations(side, side, nothing, 1)
-    lattice = Lattice(context, search.min_support, jobs, progress=progress)
-    intents, supports = lattice.concepts.intent_sets(), lattice.concepts.supports
+    extents, few = Extents.of(search), sqrt(_PAIRS_A_CROSS * context.crosses)
+    found = generators(search, extents, False, progress, inf if basis == "minimal" else few)
+    closures = union(found.premises, found.conclusions)
+    if len(found) <= few:  # comparing a few intents is cheaper than going through the objects
+        firsts, homes = lectic_sort(closures)
+        intents, supports = closures.take(firsts), found.counts[firsts]
+        covers = lower_covers(intents)
+    else:
+        from fcakit.order.lattice import Lattice
+
+        lattice = Lattice(context, search.min_support, jobs, progress=progress)
+        intents, supports = lattice.concepts.intent_sets(), lattice.concepts.supports
+        covers, homes = lattice.lower_sets, lattice.locate(closures).astype(np.int64)
     share = Fraction(float(min_confidence)).limit_denominator(10**9)
     enough = -(-supports * share.numerator // share.denominator)
-    extents, covers = Extents.of(search), lattice.lower_sets
     if basis == "luxenburger":
         kept = supports[covers.members] >= enough[covers.owners]
         left, wholes = Side(intents, supports, covers.owners[kept]), covers.members[kept]
     else:
-        found = generators(search, False, progress, extents)
-        homes = lattice.locate(union(found.premises, found.conclusions))
         below = _within_reach(covers, supports, enough, np.bincount(homes)).take(homes)
         kept = intents.sizes[below.members] > found.premises.sizes[below.owners]
         left, wholes = Side(found.premises, found.counts, below.owners[kept]), below.members[kept]
@@ -186,26 +196,11 @@ def _reach(
 
 
 def _supports(extents: Extents, sets: Sets) -> Words:
-    """The supports of frequent sets. Consecutive ones share the work on their first members."""
+    """The supports of frequent sets."""
     bits = np.zeros(sets.width, np.int64)
     bits[extents.attributes] = np.arange(extents.top)
     supports, step = np.empty(len(sets), np.int64), 1 + _STEP // int(extents.ends[1])
     members = bits[sets.members]
     for first in range(0, len(sets), step):
-        _count(extents, sets.offsets[first : first + step + 1], members, supports[first:])
+        count_each(extents, sets.offsets[first : first + step + 1], members, supports[first:])
     return supports
-
-
-@kernel
-def _count(extents: Extents, offsets: Words, members: Words, supports: Words) -> None:
-    e, member = pointers(extents), pointer(members)
-    for i in range(len(offsets) - 1):
-        first, size, shared = offsets[i], offsets[i + 1] - offsets[i], 0
-        before = offsets[max(0, i - 1)]
-        while (
-            shared < min(size, first - before) and member[first + shared] == member[before + shared]
-        ):
-            shared += 1
-        for depth in range(shared, size):
-            narrow(e, depth, member[first + depth])
-        supports[i] = e.supports[size]

@@ -7,7 +7,6 @@ attributes added on the way there comes to hold the whole premise. A set is clos
 the branches that lie within it, and hands on those that may still fire to its children.
 """
 
-from collections.abc import Generator
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -18,8 +17,17 @@ from fcakit.core.bits import below, lowest, pointer, pointers
 from fcakit.core.context import Context
 from fcakit.core.jit import inline, kernel, routine
 from fcakit.mining.search import Search
-from fcakit.rules.extents import Extents, Words, gain, keep_frequent, lacks_any, narrow, zeros
-from fcakit.rules.implications import Implications, Rules
+from fcakit.rules.extents import (
+    Extents,
+    Words,
+    count_each,
+    gain,
+    keep_frequent,
+    lacks_any,
+    narrow,
+    zeros,
+)
+from fcakit.rules.implications import Implication, Implications, Rules
 from fcakit.rules.tree import (
     DEPTH,
     IMPOSSIBLE,
@@ -42,6 +50,7 @@ from fcakit.rules.walk import Found, emit, may_go_on, plan, walk
 
 # Why a set is not visited here: it never will be below this node, or it was reached before.
 _BARRED, _EARLIER = -1, -2
+_ALL = 1 << 62
 
 
 def canonical_basis(
@@ -66,8 +75,39 @@ def canonical_basis(
     known = None if background is None else Implications(background, context.attributes)
     if known is not None:
         known.require_valid(context)
-    with closing(pseudo_intents(search, known, progress)) as parts:
+    extents = Extents.of(search)
+    step = partial(_step, _path(extents, known, _ALL))
+    with closing(walk(search, extents, step, "implications", progress)) as parts:
         return Implications.joined(list(parts)).best_first()
+
+
+class Inquiry:
+    """The same search in the given order, which stops before it relies on an implication."""
+
+    def __init__(self, examples: Context, background: Implications) -> None:
+        search = Search.plan(examples, 0, "given")
+        self._extents = Extents.of(search, growing=True)
+        self._path = _path(self._extents, background, 0)
+        self._parts = walk(search, self._extents, self._advance, "implications", False)
+
+    def accept(self) -> None:
+        """Let the search rely on the implication that it stopped at."""
+        self._path.granted[0] = 1
+
+    def extend(self, examples: Context) -> None:
+        """Go on with more examples, which obey all that was accepted."""
+        self._extents = Extents.of(Search.plan(examples, 0, "given"), growing=True)
+
+    def next(self) -> Implication | None:
+        """The first implication that is not accepted yet."""
+        granted = self._path.granted
+        granted[0] = max(0, granted[0])
+        return next((part[-1] for part in self._parts if granted[0] < 0), None)
+
+    def _advance(self, _: Extents, tree: Tree, found: Found, tables: Words) -> None:
+        if not self._extents.ends[2]:  # new examples: find the extents along the path again
+            count_each(self._extents, np.array([1, tree.state[DEPTH] + 1]), tree.added, zeros(1))
+        _step(self._path, self._extents, tree, found, tables)
 
 
 class _Path(NamedTuple):
@@ -81,16 +121,13 @@ class _Path(NamedTuple):
     gained: Words
     background: Words  # premise and conclusion in turn
     rules: int
+    granted: Words  # how many more implications to rely on; -1 once it waits at one
 
 
-def pseudo_intents(
-    search: Search, background: Implications | None, progress: bool | None
-) -> Generator[Implications, None, None]:
-    """The basis, part by part, in the lectic order of the search."""
-    extents = Extents.of(search)
-    depths, words = len(extents.ends), extents.words
+def _path(extents: Extents, background: Implications | None, granted: int) -> _Path:
+    depths, words = extents.depths, extents.words
     known = zeros(0) if background is None else _as_bits(background, extents)
-    path = _Path(
+    return _Path(
         members=zeros(depths * words),
         barred=zeros(depths * words),
         firsts=zeros(depths),
@@ -99,8 +136,8 @@ def pseudo_intents(
         gained=zeros(words),
         background=known,
         rules=len(known) // (2 * words),
+        granted=np.array([granted]),
     )
-    return walk(search, extents, partial(_step, path), "implications", progress)
 
 
 def _as_bits(rules: Implications, extents: Extents) -> Words:
@@ -135,15 +172,26 @@ def _step(path: _Path, extents: Extents, tree: Tree, out: Found, tables: Words) 
             continue
         t.state[WORK] -= e.ends[depth + 1] - e.ends[depth]
         support = narrow(e, depth, j)
-        if support < max(1, e.least):
+        if support < e.least:
             p.barred[at - words + w] |= bit
-            if e.least == 0 and lacks_any(e, p.members, at):
-                emit(e, t, found, p.members, at, p.gained, 0)
+            continue
+        if support:
+            pseudo = gain(e, depth + 1, p.members, at, p.gained)
+        else:
+            pseudo = lacks_any(e, p.members, at)
+        if pseudo:
+            emit(e, t, found, p.members, at, p.gained, support)
+            p.granted[0] -= 1
+            if p.granted[0] < 0:
+                t.candidates[at - words + w] |= bit
+                break
+        if support == 0:
+            p.barred[at - words + w] |= bit
+            if pseudo:
                 rule_out(t, depth, j)
             continue
         record, canonical = 0, True
-        if gain(e, depth + 1, p.members, at, p.gained):
-            emit(e, t, found, p.members, at, p.gained, support)
+        if pseudo:
             record = allocate(t, words)
             for v in range(words):
                 canonical &= p.gained[v] & ~below(j - 64 * v) == 0

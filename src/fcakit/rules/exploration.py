@@ -1,11 +1,11 @@
 """Attribute exploration (Ganter 1984), with background implications (Stumme 1996).
 
 The questions are the canonical basis of the examples so far, in lectic order. A counterexample
-leaves the accepted ones as they are, so the search starts again and passes over them.
+leaves the accepted ones as they are, so the search goes on from where it stands.
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -17,8 +17,7 @@ from fcakit.core.files import replacing
 from fcakit.core.sets import Sets, joined
 from fcakit.formats.reading import naming
 from fcakit.formats.source import File, Source
-from fcakit.mining.search import Search
-from fcakit.rules.canonical import pseudo_intents
+from fcakit.rules.canonical import Inquiry
 from fcakit.rules.implications import Implication, Implications, Names, Rules
 from fcakit.rules.notation import listed
 from fcakit.rules.reading import names_in, sides_of
@@ -55,9 +54,8 @@ class Exploration:
         self.background = Implications(background, start.attributes)
         self.background.require_valid(start)
         self._answers: list[Implication | _Example] = []
-        self._questions: Iterator[Implication] | None = None
+        self._inquiry: Inquiry | None = None
         self._question: Implication | None = None
-        self._settled = 0  # the first so many questions are known to be accepted
         self._known = list(self.background)
 
     @property
@@ -86,18 +84,16 @@ class Exploration:
         """The implication to accept or reject, or None at the end. Its support is among the
         examples, which all obey it."""
         if self._question is None:
-            self._questions = self._questions or self._open_questions()
-            try:
-                self._question = next(self._questions, None)
-            except BaseException:  # an interrupted generator would pass for a finished one
-                self._questions = None
-                raise
+            inquiry, self._inquiry = self._inquiry, None  # one that is interrupted is of no use
+            self._question, self._inquiry = (inquiry.next(), inquiry) if inquiry else self._replay()
         return self._question
 
     def accept(self) -> None:
         """Confirm that the question holds for every object."""
         self._note(self._asked())
-        self._question, self._settled = None, self._settled + 1
+        self._question = None
+        if self._inquiry:
+            self._inquiry.accept()
 
     def reject(self, name: object, attributes: Names) -> None:
         """Refute the question by an object, given with all its attributes.
@@ -120,7 +116,7 @@ class Exploration:
             raise InputError("there is no answer to take back")
         if isinstance(self._answers.pop(), Implication):
             self._known.pop()
-        self._examples, self._settled = self._start, 0
+        self._examples, self._inquiry = self._start, None
         self._add_examples([answer for answer in self._answers if isinstance(answer, _Example)])
 
     def save(self, path: File) -> None:
@@ -194,16 +190,12 @@ class Exploration:
             known.require_valid(self._examples)
         return self
 
-    def _open_questions(self) -> Iterator[Implication]:
-        accepted = {rule.premise: rule for rule in self._known[len(self.background) :]}
-        search, passed = Search.plan(self._examples, 0, "given"), 0
-        for part in pseudo_intents(search, self.background, False):
-            rest, passed = part[max(0, self._settled - passed) :], passed + len(part)
-            for question in rest:
-                if accepted.get(question.premise) == question:
-                    self._settled += 1
-                else:
-                    yield question
+    def _replay(self) -> tuple[Implication | None, Inquiry]:
+        """Search from the beginning up to the first question that has no answer."""
+        inquiry, accepted = Inquiry(self._examples, self.background), set(self.accepted)
+        while (question := inquiry.next()) in accepted:
+            inquiry.accept()
+        return question, inquiry
 
     def _asked(self) -> Implication:
         if self.question is None:
@@ -236,7 +228,9 @@ class Exploration:
         )
         names = [*old.objects, *(example.name for example in examples)]
         self._examples = Context(joined([old.rows, rows], labels.size), names, self.attributes)
-        self._questions = self._question = None
+        self._question = None
+        if self._inquiry:
+            self._inquiry.extend(self._examples)
 
 
 def explore(

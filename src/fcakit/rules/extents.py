@@ -39,10 +39,12 @@ class Extents(NamedTuple):
     top: int
     words: int  # of a set of attributes
     least: int
+    depths: int  # a bound for a walk
     row_cost: int
 
     @classmethod
-    def of(cls, search: Search) -> "Extents":
+    def of(cls, search: Search, growing: bool = False) -> "Extents":
+        """With ``growing``, a walk's depth allows for any objects that may come."""
         rows, least, sequence = search.rows, search.min_support, search.order.sequence[::-1]
         attributes = sequence[search.frequencies[sequence] >= least]
         height, top = len(rows), len(attributes)
@@ -52,7 +54,7 @@ class Extents(NamedTuple):
         bits[attributes] = np.arange(top)
         table, keys = np.zeros((height, words), np.int64), np.empty(height, np.int64)
         _fill_rows(rows.offsets, rows.members, bits, top, top.bit_length() + 1, table, keys)
-        depths = min(top, int(rows.sizes.max(initial=0))) + 4
+        depths = 4 + (top if growing else min(top, int(rows.sizes.max(initial=0))))
         extents = cls(
             rows=table.ravel(),
             starts=np.argsort(keys) * words,
@@ -66,6 +68,7 @@ class Extents(NamedTuple):
             top=top,
             words=words,
             least=least,
+            depths=depths if growing else min(depths, height + 4),  # each step loses an object
             row_cost=words + 2 * len(rows.members) // max(1, height),
         )
         _fill_columns(extents, height)
@@ -122,6 +125,22 @@ def narrow(e: Extents, depth: int, attribute: int) -> int:
         support += popcount(word)
     e.ends[depth + 2], e.supports[depth + 1] = end, support
     return support
+
+
+@kernel
+def count_each(extents: Extents, offsets: Words, members: Words, supports: Words) -> None:
+    """Find the supports of lists of attributes, and leave the last one's extents on the stack."""
+    e, member = pointers(extents), pointer(members)
+    for i in range(len(offsets) - 1):
+        first, size, shared = offsets[i], offsets[i + 1] - offsets[i], 0
+        before = offsets[max(0, i - 1)]
+        while (
+            shared < min(size, first - before) and member[first + shared] == member[before + shared]
+        ):
+            shared += 1
+        for depth in range(shared, size):
+            narrow(e, depth, member[first + depth])
+        supports[i] = e.supports[size]
 
 
 @inline

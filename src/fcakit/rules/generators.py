@@ -7,6 +7,7 @@ only if the tree holds all its subsets, and their closures tell most of its own.
 from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
+from math import inf
 from typing import NamedTuple
 
 from fcakit.core.bits import below, pointers
@@ -53,11 +54,11 @@ def minimal_generators(
     """
     search = plan(context, min_support, min_frequency)
     if of is None:
-        return generators(search, False, progress).best_first()
+        return generators(search, Extents.of(search), False, progress).best_first()
     intent = context.closure(of)
     support = len(context.extent(intent))
     within = plan(context.subcontext(attributes=intent), max(support, search.min_support), 0)
-    found = generators(within, False, progress)
+    found = generators(within, Extents.of(within), False, progress)
     return Implications(found[found.counts == support], context.attributes).best_first()
 
 
@@ -73,7 +74,8 @@ def proper_premises(
     A proper premise implies something that none of its subsets does, and that is its conclusion.
     If no object supports it, it concludes everything. The arguments are those of `canonical_basis`.
     """
-    return generators(plan(context, min_support, min_frequency), True, progress).best_first()
+    search = plan(context, min_support, min_frequency)
+    return generators(search, Extents.of(search), True, progress).best_first()
 
 
 class _Path(NamedTuple):
@@ -87,10 +89,9 @@ class _Path(NamedTuple):
 
 
 def generators(
-    search: Search, only_proper: bool, progress: bool | None, extents: Extents | None = None
+    search: Search, extents: Extents, only_proper: bool, progress: bool | None, enough: float = inf
 ) -> Implications:
-    """The minimal generators or the proper premises, in lectic order."""
-    extents = extents or Extents.of(search)
+    """The minimal generators or proper premises in lectic order: all, or more than ``enough``."""
     path = _Path(
         members=zeros(_LARGEST * extents.words),
         closures=zeros(_LARGEST * extents.words),
@@ -100,7 +101,12 @@ def generators(
     )
     noun = "proper premises" if only_proper else "generators"
     with closing(walk(search, extents, partial(_step, path), noun, progress)) as parts:
-        return Implications.joined(list(parts))
+        found = []
+        for part in parts:
+            found.append(part)
+            if (enough := enough - len(part)) < 0:
+                break
+    return Implications.joined(found)
 
 
 @kernel

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fcakit.core.bits import lowest, popcount
+from fcakit.core.errors import TooManyConceptsError
 from fcakit.core.jit import inline
-from fcakit.rules.extents import Extents, Words, zeros
+from fcakit.mining.memory import require_memory
+from fcakit.rules.extents import ADVICE, Extents, Words, zeros
 
 # A table's words: the attributes that have a child, those that no object adds to the node's set,
 # and the number of children in earlier words.
@@ -34,11 +36,11 @@ class Tree(NamedTuple):
 
     @classmethod
     def of(cls, extents: Extents) -> "Tree":
-        depths, words, top = len(extents.ends), extents.words, extents.top
+        depths, words, top = extents.depths, extents.words, extents.top
         slot = 3 * words + top + 4
         used = depths * slot + 2 + 3 * words
         tree = cls(
-            arena=zeros(2 * used + 4096),
+            arena=_arena(used + 2 * slot + 4096),
             candidates=zeros(depths * words),
             added=zeros(depths),
             records=zeros(depths),
@@ -49,6 +51,21 @@ class Tree(NamedTuple):
         )
         tree.candidates[words - 1] = np.int64(1) << (top & 63)
         return tree
+
+    def with_room(self) -> "Tree":
+        """The tree in an arena with room for one more set."""
+        if self.state[USED] + 2 * self.slot <= len(self.arena):
+            return self
+        arena = _arena(2 * len(self.arena))
+        arena[: len(self.arena)] = self.arena
+        return self._replace(arena=arena)
+
+
+def _arena(length: int) -> Words:
+    if length > 1 << 31:  # beyond a node's addresses
+        raise TooManyConceptsError(f"the search would take over 16 GiB of memory. {ADVICE}")
+    require_memory(8 * length, "the search", ADVICE)
+    return zeros(length)
 
 
 @inline

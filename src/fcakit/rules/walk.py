@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from fcakit.core.bits import below, lowest
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
-from fcakit.core.errors import TooManyConceptsError
 from fcakit.core.jit import inline, routine
 from fcakit.core.lectic import BEGINNING, Order
 from fcakit.core.marks import drain, mark, new_marks
@@ -84,23 +83,14 @@ def walk(
             total += count
             size += 25 * count + sum(side.members.nbytes for side in sides)
             require_memory(_COPIES * size, f"the first {total:,} {noun}", ADVICE)
-            if tree.state[USED] + tree.slot * 2 > len(tree.arena):
-                if len(tree.arena) >= 1 << 30:
-                    raise TooManyConceptsError(f"there are too many {noun}. {ADVICE}")
-                tree = tree._replace(arena=_doubled(tree.arena, noun))
-            elif tree.state[WORK] > 0 and not count and tree.state[DEPTH] >= 0:
-                stack = _doubled(stack, noun)
+            roomy = tree.with_room()
+            if roomy is tree and not count and tree.state[WORK] > 0 and tree.state[DEPTH] >= 0:
+                stack = np.concatenate([stack, stack])  # nothing else can have ended the step
+            tree = roomy
             due = due or perf_counter() + _QUIET  # the first step may have had to compile
             if shown and tree.state[DEPTH] > 0 and perf_counter() > due:
                 bar = bar or _Bar(search, closing)
                 bar.show(tree.added[2 : tree.state[DEPTH] + 1], f"{total:,} {noun}")
-
-
-def _doubled(array: Words, noun: str) -> Words:
-    require_memory(2 * array.nbytes, f"the search for more {noun}", ADVICE)
-    larger = zeros(2 * len(array))
-    larger[: len(array)] = array
-    return larger
 
 
 class _Bar:
