@@ -12,7 +12,7 @@ from fcakit.learn.ensemble import Ensemble
 from fcakit.learn.growth import LONGEST, UNIT, State, run_rounds
 
 _ROUNDS, _MOST_ROUNDS = 1000, 24_000  # for a class, and for all
-_MOST_OBJECTS, _MOST_SCORES = 100_000, 1 << 24
+_MOST_OBJECTS, _MOST_SCORES, _MOST_CROSSES = 100_000, 1 << 24, 1 << 25  # to learn from
 _PRIOR = 30  # each class counts as this many objects larger, so that small ones are heard
 _CELLS_A_CALL = 1 << 24  # rounds × objects, after which Ctrl-C is seen
 
@@ -31,7 +31,8 @@ def sample(labels: Indices, limit: int, random: np.random.Generator) -> Indices:
 def boost(rows: Sets, labels: Indices, random: np.random.Generator) -> Ensemble:
     """Thousands of light generators. Every class from 0 to the last must have an object."""
     shares = np.bincount(labels) + float(_PRIOR)
-    order = sample(labels, min(_MOST_OBJECTS, _MOST_SCORES // len(shares)), random)
+    fitting = _MOST_CROSSES * len(rows) // max(1, len(rows.members))
+    order = sample(labels, min(_MOST_OBJECTS, _MOST_SCORES // len(shares), fitting), random)
     context, sizes = Context(rows.take(order)), np.bincount(labels[order])
     columns, bounds, classes = context.extents.lines, offsets_of(sizes), _schedule(sizes)
     stride, rounds = 64 * columns.words, len(classes)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import starmap
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ from fcakit.core.sets import Indices, Sets, joined
 from fcakit.learn.boosting import boost
 from fcakit.learn.ensemble import Ensemble
 from fcakit.learn.explanation import Decision, Explanation, WeightedHypothesis
-from fcakit.learn.inputs import Scaler, checked, context_of, fit_scaler
+from fcakit.learn.inputs import Absences, Scaler, checked, context_of, fit_scaler
 from fcakit.learn.lazy import matches
 from fcakit.learn.pruning import prune
 from fcakit.learn.scalers import TableScaler, loading
@@ -65,7 +65,7 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self._check_parameters()
         X = checked(self, X, reset=True)
         classes, labels = _classes_of(y)
-        scaler = fit_scaler(X)
+        scaler = fit_scaler(X, absences=self.rule == "weighted")
         context = context_of(X, scaler)
         if len(labels) != context.shape[0]:
             raise InputError(f"there are {context.shape[0]:,} objects, but {len(labels):,} labels")
@@ -230,6 +230,7 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             "columns": getattr(self, "n_features_in_", None),
             "table": scaler.to_dict() if isinstance(scaler, TableScaler) else None,
             "cuts": scaler.to_dict() if isinstance(scaler, Cuts) else None,
+            "absences": scaler.columns.tolist() if isinstance(scaler, Absences) else None,
             "generators": [
                 {"attributes": members.tolist(), "class": int(k), "weight": float(weight)}
                 for members, k, weight in zip(*ensemble or (), strict=True)
@@ -245,7 +246,7 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             classes, width = np.array(saved["classes"]), len(saved["attributes"])
             context = Context(_sets(saved["rows"], width), saved["objects"], saved["attributes"])
             labels = _positions(saved["labels"], len(classes)).reshape(context.shape[0])
-            ensemble = scaler = None
+            ensemble, scaler = None, cast(Scaler, None)
             if model.rule == "weighted":
                 found = saved["generators"]
                 ensemble = Ensemble(
@@ -259,6 +260,8 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
                 scaler = TableScaler.from_dict(saved["table"])
             elif saved["cuts"] is not None:
                 scaler = Cuts.from_dict(saved["cuts"], model.n_features_in_)
+            elif (absent := saved["absences"]) is not None:
+                scaler = Absences(_positions(absent, width - len(absent)))
             return model._adopt(classes.reshape(len(classes)), labels, context, scaler, ensemble)
 
     def __sklearn_tags__(self) -> Any:

@@ -12,7 +12,7 @@ from fcakit.core.jit import inline, kernel, routine
 from fcakit.core.lanes import add, load, only, total
 
 UNIT = 1 << 30  # the masses of all objects together, as a whole number
-LONGEST = 8  # of a generator
+LONGEST = 10  # of a generator
 
 _RATE = 0.2
 _MOST_DRAWS = 48

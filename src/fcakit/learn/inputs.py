@@ -1,21 +1,41 @@
 """Whatever is given to the classifier, as a context."""
 
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 from sklearn.utils.validation import check_array, validate_data
 
 from fcakit.core.context import Context
+from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
 from fcakit.core.labels import Labels
+from fcakit.core.sets import Sets
 from fcakit.learn.scalers import Scaled, TableScaler, has_names
 from fcakit.scaling.table import Table, table_of
 from fcakit.scaling.text_cuts import Cuts
 
-Scaler = TableScaler | Cuts | None
+_GRADED_CELLS, _PARTS = 1 << 24, 8
+_COMMON = 0.1  # the absence of a rarer attribute says next to nothing
 
-_GRADED_CELLS = 1 << 24
+
+class Absences(NamedTuple):
+    """After the attributes of a cross table come the opposites of some: ``not flies``."""
+
+    columns: NDArray[np.int64]
+
+    def apply(self, context: Context) -> Context:
+        rows, width = context.rows, context.shape[1]
+        owners, places = np.nonzero(~rows.restrict(self.columns).to_dense())
+        pairs = np.append(rows.owners, owners), np.append(rows.members, width + places)
+        rows = Sets.from_pairs(*pairs, len(rows), width + len(self.columns))
+        names = (f"not {name}" for name in context.attribute_labels.of(self.columns))
+        return Context(rows, context.object_labels.given, [*context.attributes, *names])
+
+
+Scaler = TableScaler | Cuts | Absences | None
 
 
 def checked(estimator: Any, X: Any, reset: bool) -> Any:
@@ -23,16 +43,14 @@ def checked(estimator: Any, X: Any, reset: bool) -> Any:
     if isinstance(X, Scaled) and X.labels:
         objects, attributes = X.labels
         X = Context(X, objects.given, attributes.given)
+    if _are_texts(X):
+        raise InputError("texts need a scaler: make_pipeline(TextScaler(), HypothesisClassifier())")
     if isinstance(X, Context) or has_names(X):
         if reset:
             shape = getattr(X, "shape", None)
             estimator.n_features_in_ = shape[1] if shape else len(table_of(X).names)
         return X
     if isinstance(X, list | tuple):
-        if X and isinstance(X[0], str):
-            raise InputError(
-                "texts need a scaler: make_pipeline(TextScaler(), HypothesisClassifier())"
-            )
         X = np.array(X, object)
     finite = issparse(X)  # an empty cell there means zero
     X = check_array(
@@ -42,37 +60,50 @@ def checked(estimator: Any, X: Any, reset: bool) -> Any:
     return X
 
 
-def fit_scaler(X: Any) -> Scaler:
-    """Nothing for a cross table, thresholds for sparse numbers, and scales for other tables."""
+def _are_texts(X: Any) -> bool:
+    if issparse(X) or not (isinstance(X, list | tuple | dict) or len(getattr(X, "shape", ())) == 1):
+        return False
+    return isinstance(next(iter(X.values() if isinstance(X, dict) else X), None), str)
+
+
+def fit_scaler(X: Any, absences: bool) -> Scaler:
+    """Thresholds for sparse numbers, scales for other tables, and for a cross table nothing.
+
+    :param absences: whether the zeros of a dense cross table are evidence too.
+    """
     if isinstance(X, Context):
         return None
     if not isinstance(X, Table | dict | list):
-        try:
-            Context(X)
-            return None
-        except (InputError, TypeError):
-            pass
+        with suppress(InputError, TypeError):
+            rows = Context(X).rows
+            if issparse(X) or not absences:
+                return None
+            return Absences(np.flatnonzero(frequencies(rows) >= _COMMON * len(rows)))
     if not issparse(X):
         return TableScaler().fit(X)
     matrix = csr_array(X, dtype=np.float64)
     spread = np.bincount(matrix.indices, minlength=X.shape[1])
     graded = np.sort(np.argsort(-spread, kind="stable")[: _GRADED_CELLS // X.shape[0]])
-    return Cuts.fit(matrix, np.flatnonzero(spread), graded, 8)
+    return Cuts.fit(matrix, np.flatnonzero(spread), graded, _PARTS)
 
 
 def context_of(X: Any, scaler: Scaler, attributes: Labels | None = None) -> Context:
     """The context of X. With `attributes`, its columns are those, found by name if it has names."""
     if isinstance(scaler, TableScaler):
         return scaler.context(X.toarray() if issparse(X) else X)
+    if isinstance(scaler, Absences):
+        if attributes is not None:
+            plain = attributes.names[: attributes.size - len(scaler.columns)]
+            attributes = Labels("attribute", len(plain), plain)
+        return scaler.apply(context_of(X, None, attributes))
     if scaler is not None:
         names = map("{}{}".format, scaler.columns.tolist(), scaler.conditions())
         return Context(scaler.apply(csr_array(X, dtype=np.float64)), None, names)
     context = X if isinstance(X, Context) else Context(X)
     own = context.attribute_labels
-    if attributes is None or (
-        own.size == attributes.size and own.given in (None, attributes.given)
-    ):
+    if attributes is None or (own.size, own.given) == (attributes.size, attributes.given):
         return context
-    if attributes.given is None and own.size == attributes.size:
-        return context
+    numbered = attributes.given is None or attributes.given == Labels("", attributes.size).names
+    if own.size == attributes.size and (numbered or own.given in (None, attributes.given)):
+        return Context(context.rows, context.object_labels.given, attributes.given)
     return context.subcontext(attributes=attributes.names)

@@ -19,6 +19,7 @@ from fcakit.scaling import headings
 from fcakit.scaling.column import Column
 from fcakit.scaling.defaults import is_quantity
 from fcakit.scaling.fitted import Scales, Scaling
+from fcakit.scaling.specs import scale_of
 from fcakit.scaling.table import Table, table_of
 from fcakit.scaling.texts import TextOptions, TextScaling
 from fcakit.scaling.thresholds import Interordinal
@@ -206,12 +207,13 @@ class TableScaler(_Scaler):
     def to_dict(self) -> dict[str, Any]:
         """The fitted scaler in JSON's types."""
         check_is_fitted(self)
-        return {"scaling": self.scaling_.to_dict()}
+        given = Scaling({str(name): scale_of(spec) for name, spec in (self.scales or {}).items()})
+        return {"scales": given.to_dict(), "scaling": self.scaling_.to_dict()}
 
     @classmethod
     def from_dict(cls, saved: Any) -> Self:
-        scaler = cls()
         with loading("table scaler"):
+            scaler = cls(Scaling.from_dict(saved["scales"]).scales or None)
             scaler.scaling_ = Scaling.from_dict(saved["scaling"])
         return scaler
 
