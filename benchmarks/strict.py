@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.pipeline import make_pipeline
-from timing import machine, race, table, within
+from timing import machine, race, table
 
 import fcakit
 
@@ -23,7 +23,7 @@ TARGETS = {
     "titanic": "survived",
 }
 CORPORA = {"brown": None, "ruslit": None, "federalist": ("hamilton", "madison")}
-PATIENCE = 3  # seconds for mining
+MEMORY = 10**9  # bytes for the concepts of the largest class
 
 
 def problems(data: Path) -> Iterator[tuple[str, Any, Any, list[Any]]]:
@@ -48,8 +48,12 @@ def measured(name: str, scaler: Any, X: Any, y: list[Any]) -> list[object]:
     context, held = scaler.fit(X).context(X), np.arange(len(y)) % 5 == 0
     known, new = (context.subcontext(np.array(context.objects)[part]) for part in (~held, held))
     lazy, mined = (partial(decided, known, np.array(y)[~held], new, flag) for flag in (True, False))
-    if within(PATIENCE, mined) is None:
-        return [name, *shares, race({"lazy": lazy}, 3)["lazy"].seconds, f"over {PATIENCE}"]
+    try:
+        fcakit.mine(
+            fcakit.StrictRule(context, y)[max(set(y), key=y.count)].context, max_memory=MEMORY
+        )
+    except fcakit.TooManyConceptsError:
+        return [name, *shares, race({"lazy": lazy}, 2)["lazy"].seconds, "too many concepts"]
     times = race({"lazy": lazy, "mined": mined}, 3)
     assert times["lazy"].result == times["mined"].result
     return [name, *shares, times["lazy"].seconds, times["mined"].seconds]
@@ -60,10 +64,6 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     print(machine())
-    random = np.random.default_rng(0)
-    for shape in (200, 12), (12, 200):  # compile, so that mining's time limit measures mining
-        context = fcakit.Context(random.random(shape) < 0.5)
-        decided(context, np.arange(shape[0]) % 2, context, False)
     header = ["data", "right", "contradictory", "undetermined", "right of the rest"]
     rows = (measured(*problem) for problem in problems(data))
     table("The strict rule", [*header, "lazy, s", "mined, s"], rows)

@@ -202,7 +202,7 @@ def _focus(count: int) -> str:
     chosen = ",".join(
         f"section:has(details.h{n}:is(:hover,[open])) mark.h{n}" for n in range(count)
     )
-    return f"{plain}\n{chosen}{{background:var(--side);color:var(--paper)}}\n"
+    return f"{plain}\n{chosen}{{background:var(--ink);color:var(--paper)}}\n"
 
 
 def _evidence(hypothesis: WeightedHypothesis) -> tuple[str, str]:
