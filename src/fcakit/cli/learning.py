@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fcakit.cli import options, words
-from fcakit.cli.source import HINT_OPTIONS, HINTS, SCALE_OPTIONS, Command, scales_of
+from fcakit.cli.options import Command
+from fcakit.cli.source import HINT_OPTIONS, HINTS, SCALE_OPTIONS, scales_of
 
 if TYPE_CHECKING:
     from fcakit.cli.examples import Examples
