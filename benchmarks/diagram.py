@@ -20,7 +20,9 @@ from timing import FCAKIT, machine, output_of, race, table
 import fcakit
 
 CURVE = np.linspace(0, 1, 6)[:, None]
-BERNSTEIN = np.hstack([(1 - CURVE) ** 3, 3 * CURVE * (1 - CURVE) ** 2, 3 * CURVE**2 * (1 - CURVE), CURVE**3])
+BERNSTEIN = np.hstack(
+    [(1 - CURVE) ** 3, 3 * CURVE * (1 - CURVE) ** 2, 3 * CURVE**2 * (1 - CURVE), CURVE**3]
+)
 
 
 def dot_source(lattice: fcakit.Lattice) -> str:
@@ -51,7 +53,9 @@ def dot_drawing(source: str) -> tuple[NDArray, list[NDArray], list[tuple[int, in
 def crossings(curves: list[NDArray], ends: NDArray) -> int:
     """The pairs of edges that cross, of those with no end in common."""
     owners = np.repeat(np.arange(len(curves)), [len(curve) - 1 for curve in curves])
-    starts, stops = (np.vstack([c[part] for c in curves]) @ [1, 1j] for part in (np.s_[:-1], np.s_[1:]))
+    starts, stops = (
+        np.vstack([c[part] for c in curves]) @ [1, 1j] for part in (np.s_[:-1], np.s_[1:])
+    )
 
     def side(a: NDArray, b: NDArray, point: NDArray) -> NDArray:
         return np.sign(np.round(((b - a).conj() * (point - a)).imag, 9))
@@ -70,7 +74,9 @@ def ours(lattice: fcakit.Lattice) -> bytes:
 
 
 def main(paths: list[Path]) -> None:
-    files = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+    files = [
+        file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])
+    ]
     lattices = {file: fcakit.Lattice(fcakit.read(file)) for file in files}
     print(machine())
     rows = []
@@ -88,9 +94,12 @@ def main(paths: list[Path]) -> None:
 
     random = np.random.default_rng(0)
     timed = {file.stem: lattice for file, lattice in lattices.items() if len(lattice) >= 60}
-    for objects, attributes in (26, 13), (40, 16), (60, 19), (72, 21):
+    for objects, attributes in (27, 14), (40, 16), (50, 17), (56, 19):
         context = fcakit.Context(random.random((objects, attributes)) < 0.36)
         timed[f"random {objects} × {attributes}"] = fcakit.Lattice(context)
+    stairs = np.tri(10, 9, -1, dtype=bool)
+    grid = [np.append(one, other) for one in stairs for other in stairs]
+    timed["grid 10 × 10"] = fcakit.Lattice(fcakit.Context(np.array(grid)))
     timed["Boolean 7"] = fcakit.Lattice(fcakit.Context(~np.eye(7, dtype=bool)))
 
     def times(name: str, lattice: fcakit.Lattice) -> list[object]:

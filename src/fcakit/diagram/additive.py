@@ -66,12 +66,16 @@ def additive(
     runs = np.linalg.solve(normal, terms @ (model - model[graph.depth == 0].mean()))
     vectors = np.stack([np.round(runs / step + 1e-6) * step, np.full(len(terms), LAYER)])
     x, y = vectors @ terms
-    heats = np.geomspace(1.0, 0.03, moves) * max(1.0, len(graph.upper) / 40)
-    allowances = -heats * np.log(1 - random.random(moves))
+    heats = np.geomspace(1.0, 0.03, moves) * max(1.0, len(graph.upper) / 20)
     scratch = np.empty((4, len(graph.upper))), np.empty(len(x), np.int64)
-    _anneal(
-        graph, x, y, style, sums, vectors, step, random.random((moves, 4)), allowances, *scratch
-    )
+    # At first, edges pass through nodes cheaply, or else few moves would be possible.
+    for part, strictness in zip(np.array_split(heats, 3), (0.1, 0.3, 1.0), strict=True):
+        lax = style._replace(hit=style.hit * strictness, graze=style.graze * strictness)
+        dice, allowances = (
+            random.random((len(part), 4)),
+            -part * np.log(1 - random.random(len(part))),
+        )
+        _anneal(graph, x, y, lax, sums, vectors, step, dice, allowances, *scratch)
     return x, y
 
 
@@ -108,7 +112,7 @@ def _anneal(
         elif kind < 0.8:
             run = -2 * vectors[0, one]
         else:
-            rise = LAYER * (1 + int(dice[move, 3] * 3) / 2) - vectors[1, one]
+            rise = LAYER * (1 + int(dice[move, 3] * 2)) - vectors[1, one]
         for sign in (1.0, -1.0):
             _shift(x, y, sums, vectors, one, sign * run, sign * rise)
             _shift(x, y, sums, vectors, other, sign * counter, 0.0)

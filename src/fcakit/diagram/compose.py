@@ -1,8 +1,11 @@
 """From concepts to a picture: the layout, the labels round it, and the notes on the page."""
 
+from collections import defaultdict
+
 import numpy as np
 
-from fcakit.diagram.graph import Graph
+from fcakit.core.sets import Sets
+from fcakit.diagram.graph import Drawing, Graph
 from fcakit.diagram.layout import Layout, cleared, lay_out, radius_of
 from fcakit.diagram.looks import Looks
 from fcakit.diagram.naming import Naming, tooltips
@@ -22,10 +25,8 @@ def compose(
     graph = Graph.of(poset.lower_sets, named)
     nodes, edges, legend = looks.apply(poset, graph, radius_of(graph))
     radii = np.array([node.reach for node in nodes])
-    (x, y), layout = lay_out(graph, layout, seed)
-    across = x[names.attributes.owners]
-    if len(across) and np.dot(across - across.mean(), names.attributes.members) < -1:
-        x = -x  # read from the left, the attributes tend to come in their order
+    drawing, layout = lay_out(graph, layout, seed)
+    x, y = _in_reading_order(drawing, poset, names.attributes)
     boxes = Boxes(
         np.array([node for node, _, _ in names.labels], np.int64),
         np.array([-1.0 if kind == "attributes" else 1.0 for _, kind, _ in names.labels]),
@@ -67,3 +68,19 @@ def compose(
     heading = [printable(text) for text in (title, caption) if text.strip()]
     width, height = np.ceil([notes.width + 2 * BORDER, notes.y + BORDER]).tolist()
     return Scene(width, height, nodes, edges, labels, notes.keys, notes.labels, heading), layout
+
+
+def _in_reading_order(drawing: Drawing, poset: Poset, attributes: Sets) -> Drawing:
+    """The same picture, with the attributes from left to right as far as its symmetries allow."""
+    (x, y), twins = drawing, defaultdict(list)
+    across = x[attributes.owners]
+    if len(across) and np.dot(across - across.mean(), attributes.members) < -1:
+        x = -x
+    for node in dict.fromkeys(
+        attributes.owners[np.argsort(attributes.members, kind="stable")].tolist()
+    ):
+        twins[poset.upper_sets[node].tobytes(), poset.lower_sets[node].tobytes()].append(node)
+    places = np.arange(len(x))
+    for nodes in twins.values():
+        places[nodes] = sorted(nodes, key=lambda node: x[node])
+    return x[places], y[places]

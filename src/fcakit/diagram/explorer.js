@@ -176,7 +176,8 @@ function search() {
       .map((name, k) => ({ side, name, k }))
       .filter(({ name }) => folded(name).includes(query)),
   );
-  found.sort((a, b) => a.name.length - b.name.length);
+  const rank = ({ name }) => (folded(name) === query ? 0 : folded(name).startsWith(query) ? 1 : 2);
+  found.sort((a, b) => rank(a) - rank(b));
   const matches = new Set();
   for (const { side, name, k } of found.slice(0, LISTED)) {
     const homes = nodes.filter((node) => owns(side, node, k));

@@ -37,6 +37,9 @@ class Graph(NamedTuple):
         """The graph in which each node has these lower neighbours."""
         count = len(below)
         upper, lower = below.owners.astype(np.int64), below.members.astype(np.int64)
+        depth, height = _longest_paths(upper, lower, count), _longest_paths(lower, upper, count)
+        order = np.lexsort((depth[lower], depth[upper]))  # so that tests on heights run in streaks
+        upper, lower = upper[order], lower[order]
         both = Sets.from_pairs(np.append(upper, lower), np.append(lower, upper), count, count)
         diamonds = _diamonds(below)
         turns = diamonds[:, [0, 1, 2, 3, 1, 0, 3, 2, 2, 0, 3, 1, 3, 1, 2, 0]].reshape(-1, 4)
@@ -48,8 +51,8 @@ class Graph(NamedTuple):
             both.members.astype(np.int64),
             np.searchsorted(turns[:, 0], np.arange(count + 1)),
             turns[:, 1:].copy(),
-            _longest_paths(upper, lower, count),
-            _longest_paths(lower, upper, count),
+            depth,
+            height,
             np.isin(np.arange(count), labelled).astype(float),
         )
 

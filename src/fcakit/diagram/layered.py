@@ -14,7 +14,7 @@ class Frame:
     def __init__(self, graph: Graph, gap: float, aspect: float) -> None:
         self.levels, self.gap = _levels(graph), gap
         self.width = gap * (int(np.bincount(self.levels).max()) + 2)
-        self.layer = max(LAYER, aspect * (self.width - 3 * gap) / max(2, int(self.levels.max())))
+        self.layer = max(LAYER, aspect * (self.width - 3 * gap) / max(3, int(self.levels.max())))
 
 
 def layered(

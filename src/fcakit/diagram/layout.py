@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import count
+from math import log1p
 from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
 from fcakit.diagram.additive import Sums, additive
-from fcakit.diagram.energy import judge
+from fcakit.diagram.energy import Verdict, judge
 from fcakit.diagram.graph import LAYER, Drawing, Graph, Style
 from fcakit.diagram.layered import Frame, layered
 from fcakit.diagram.sifting import Grid, anneal
@@ -16,6 +17,7 @@ from fcakit.diagram.sifting import Grid, anneal
 Layout = Literal["auto", "layered", "additive"]
 _Found = tuple[float, Layout, Drawing]
 
+_PARALLEL = 0.3  # parallel edges are easier to follow, so their crossings count this much less
 _MARGIN = 2.5  # of white between the outline of a node and an edge that passes
 
 
@@ -37,18 +39,19 @@ def lay_out(graph: Graph, layout: Layout, seed: int) -> tuple[Drawing, Layout]:
         ), "layered"
     search = _small if is_small(graph) else _large
     found = list(search(graph, layout, np.random.default_rng(seed)))
-    _, kind, drawing = min((f for f in found if layout in ("auto", f[1])), key=lambda f: f[:2])
-    return drawing, kind
+    _, kind, (x, y) = min((f for f in found if layout in ("auto", f[1])), key=lambda f: f[:2])
+    room = max(1.0, len(graph.upper) / 90) ** 0.5 if is_small(graph) else 1.0
+    return (x * room, y * room), kind
 
 
 def _small(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
     """Many tries of each kind, which also count parallelograms, symmetry and lengths."""
-    frame, edges, step = Frame(graph, 60.0, 0.6), len(graph.upper), 20.0
+    frame, edges, step = Frame(graph, 60.0, 0.45), len(graph.upper), 20.0
     style = Style(
         clear=radius_of(graph) + _MARGIN,
         airy=16.0,
         apart=40.0,
-        elbow=0.0,
+        elbow=20.0 * (edges > 60),
         hit=16.0,
         graze=1.0,
         slant=0.5 / frame.layer**2,
@@ -57,14 +60,22 @@ def _small(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
         lean=1 / 20,
     )
     tries = [layered(graph, frame, style, step, 88, random) for _ in range(min(16, 600 // edges))]
-    best = min(tries, key=lambda drawing: judge(graph, drawing[0], drawing[1], style).energy)
-    yield judge(graph, *best, style).energy, "layered", best
+    best = min(tries, key=lambda drawing: _rank(judge(graph, drawing[0], drawing[1], style), 0))
+    yield _rank(judge(graph, *best, style), 0), "layered", best
     if layout != "layered":
         sums, moves = Sums.of(graph), min(1500, 60_000_000 // edges**2)
         style = style._replace(slant=0.5 / LAYER**2, rise=1 / LAYER)
-        for _ in range(min(8, max(3, 300 // edges))):
-            drawing = additive(graph, sums, best[0], style, step, moves, random)
-            yield judge(graph, *drawing, style).energy, "additive", drawing
+        # Long flat vectors set the parts of a lattice side by side.
+        level = style._replace(slant=0.25 / LAYER**2, rise=1.5 / LAYER)
+        for _ in range(8 if sums.regularity > 0.85 or edges < 40 else 3):
+            drawing = additive(graph, sums, best[0], level, step, moves, random)
+            yield _rank(judge(graph, *drawing, style), _PARALLEL), "additive", drawing
+
+
+def _rank(verdict: Verdict, discount: float) -> float:
+    """The first few crossings are the most conspicuous, and no discount applies to them."""
+    energy, crossings, _ = verdict
+    return energy + 3 * log1p(crossings) - discount * max(0, crossings - 20)
 
 
 def _large(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
@@ -82,20 +93,22 @@ def _large(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
         skew=0.25,
         lean=0.1,
     )
-    best = layered(graph, frame, style, 7.0, 12 if edges < 4000 else 4, random)
-    best = cleared(graph, best, radius)
-    yield judge(graph, *best, style).crossings, "layered", best
     sums = Sums.of(graph)
-    if layout == "additive" or (layout == "auto" and sums.regularity > 0.95):
-        moves = min(1500, 1 + (400_000_000 if layout == "additive" else 20_000_000) // edges**2)
-        zoom = min(2.5, 1 + edges / 400)  # it is sought at a smaller scale, and then enlarged
+    both = layout == "additive" or (layout == "auto" and sums.regularity > 0.95)
+    sweeps = 4 if both or edges > 3000 else 8 if edges > 600 else 12
+    best = layered(graph, frame, style, 7.0, sweeps, random)
+    best = cleared(graph, best, radius)
+    crossings = judge(graph, *best, style).crossings
+    yield crossings, "layered", best
+    if both:
+        moves = (1 + min(120, 8_000_000 // edges**2)) * (20 if layout == "additive" else 1)
+        zoom = min(2.5, 1 + crossings**0.5 / 60)  # it is sought at a smaller scale
         small = style._replace(
             clear=style.clear / zoom, apart=14.0, hit=3.0, slant=0.3 / LAYER**2, rise=1 / LAYER
         )
         x, y = additive(graph, sums, best[0] * LAYER / frame.layer, small, 7.0, moves, random)
         drawing = cleared(graph, (x * zoom, y * zoom), radius)
-        # Parallel edges are easier to follow, so their crossings count for less.
-        yield 0.8 * judge(graph, *drawing, style).crossings, "additive", drawing
+        yield (1 - _PARALLEL) * judge(graph, *drawing, style).crossings, "additive", drawing
 
 
 def cleared(graph: Graph, drawing: Drawing, radius: float) -> Drawing:

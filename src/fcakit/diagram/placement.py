@@ -1,5 +1,6 @@
 """Where the labels go: attributes above their node, objects below, and none on another."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from fcakit.core.jit import kernel
 from fcakit.diagram.graph import LAYER, Drawing, Floats, Graph, Ints
 
-_COLLISION = 1000.0
+_COLLISION = 1e6
+_PAGE = 900.0  # a wider drawing is shrunk to be seen, and its labels with it
 
 # The box's centre is aside by `across` of its half width and `aside` of the node's radius plus a
 # gap. Its near side is `lift` of that, and `far` pixels, from the node's centre.
@@ -44,36 +46,42 @@ class Placed(NamedTuple):
 
 
 def place(graph: Graph, drawing: Drawing, radii: Floats, boxes: Boxes) -> Placed:
-    """Stretch the drawing while that helps its labels more than it costs, or while any collide."""
+    """Stretch the drawing while labels collide, and then as far as it helps more than it costs."""
     across, aside, lift, far, liking = _SPOTS.T
     reach, half = radii[boxes.nodes, None] + 2, np.stack([boxes.widths, boxes.heights]) / 2
     dx = across * half[0, :, None] + aside * reach
     dy = boxes.sides[:, None] * (lift * reach + far + half[1, :, None])
-    width, height = (max(LAYER, float(np.ptp(axis))) for axis in drawing)
-    natural = float(np.clip(0.9 * height / width, 1, 1.7))  # a layout packs its nodes closely
-    rows, best, least, stretch = np.arange(len(dx)), None, np.inf, natural
     # Where edges are dense, a label hides some wherever it is.
-    hiding = min(1.0, 60 / max(1, len(graph.upper)))
+    hiding, rows = min(1.0, 60 / max(1, len(graph.upper))), np.arange(len(dx))
     # A label may be taken for that of a nearby node which has one on the same side.
     rivals = np.zeros((2, len(radii)), np.int64)
     rivals[(boxes.sides > 0).astype(int), boxes.nodes] = 1
-    while True:
-        rise = max((stretch / natural) ** 0.5, min(stretch, stretch * width / height / 1.5))
-        x, y = drawing[0] * stretch, drawing[1] * rise
+    tried: list[tuple[float, Placed]] = []
+    for x, y, growth in _stretched(drawing):
+        price = 0.5 / hiding * np.log(growth) + 3 * np.log(
+            max(1, (np.ptp(x) + 2 * half[0].max(initial=0)) / _PAGE)
+        )
+        if len(tried) > 5 or any(price >= earlier for earlier, _ in tried):
+            break
         spots = np.stack([x[boxes.nodes, None] + dx, y[boxes.nodes, None] + dy])
         costs, chosen = np.tile(liking, (len(dx), 1)), np.full(len(dx), -1)
         lines = np.stack([x[graph.upper], y[graph.upper], x[graph.lower], y[graph.lower]])
-        total = _choose(x, y, radii, lines, hiding, rivals, boxes.nodes, half, spots, costs, chosen)
-        price = total / max(1, len(dx)) + 0.6 / hiding * np.log(stretch * rise)
-        if total < _COLLISION * len(dx) and costs[rows, chosen].max(initial=0) < _COLLISION:
-            if price >= least:
-                break
-            corners = spots[0, rows, chosen] - half[0], spots[1, rows, chosen] - half[1]
-            best, least = Placed((x, y), corners, far[chosen] > 0), price
-        elif best or not len(dx):
-            break
-        stretch *= 1.25
-    return best or Placed(drawing, (np.empty(0), np.empty(0)), np.empty(0, np.int64))
+        _choose(x, y, radii, lines, hiding, rivals, boxes.nodes, half, spots, costs, chosen)
+        if np.all(costs[rows, chosen] < _COLLISION):
+            lefts, tops = spots[:, rows, chosen] - half
+            price += costs[rows, chosen].sum() / max(1, min(len(dx), 9 + len(dx) / 4))
+            tried.append((price, Placed((x, y), (lefts, tops), far[chosen] > 0)))
+    return min(tried, key=lambda pair: pair[0])[1]
+
+
+def _stretched(drawing: Drawing) -> Iterator[tuple[Floats, Floats, float]]:
+    """Ever larger copies, and their areas. Stretching never brings an edge nearer to a node."""
+    width, height = (max(LAYER, float(np.ptp(axis))) for axis in drawing)
+    stretch = natural = float(np.clip(0.9 * height / width, 1, 1.7))  # layouts pack closely
+    while True:
+        rise = max((stretch / natural) ** 0.5, min(stretch, stretch * width / height / 2))
+        yield drawing[0] * stretch, drawing[1] * rise, stretch * rise
+        stretch *= 1.2
 
 
 @kernel
@@ -89,8 +97,8 @@ def _choose(
     spots: Floats,
     costs: Floats,
     chosen: Ints,
-) -> float:
-    """Let each label in turn take its cheapest spot, a few times over. Returns the total cost."""
+) -> None:
+    """Let each label in turn take its cheapest spot, a few times over, and note what that costs."""
     labels, options = costs.shape
     for label in range(labels):
         w, h, own = half[0, label], half[1, label], nodes[label]
@@ -109,31 +117,29 @@ def _choose(
                 square, touch, near = px * px + py * py, radii[v] + 1.5, radii[v] + 12
                 struck += (square < touch * touch) & (v != own)
                 beside += (square < near * near) & (v != own)
-                confused += ((square < near * near) & (v != own)) * rivals[side, v]
-            costs[label, spot] += hiding * (hidden + beside) + 2 * confused
+                likely = (square < 3 * near * near) & (abs(x[v] - cx) < 2 * abs(x[own] - cx) + 20)
+                likely &= (y[v] - cy) * (y[own] - cy) > 0
+                confused += (likely & (v != own)) * rivals[side, v]
+            costs[label, spot] += hiding * (hidden + beside) + 2.5 * confused
             costs[label, spot] += _COLLISION * struck
-    total = 0.0
     for turn in range(4):
-        total = 0.0
         for label in range(labels):
-            least, best = np.inf, 0
+            least, best, own = np.inf, 0, nodes[label]
             for spot in range(options):
-                cost = costs[label, spot]
+                cost, cx, cy = costs[label, spot], spots[0, label, spot], spots[1, label, spot]
+                # Halfway along the line that would lead from the node to the label.
+                midway = (y[own] + cy + (half[1, label] if cy < y[own] else -half[1, label])) / 2
                 for other in range(labels if cost < least else 0):
                     if other != label and chosen[other] >= 0:
-                        px = abs(spots[0, label, spot] - spots[0, other, chosen[other]])
-                        py = abs(spots[1, label, spot] - spots[1, other, chosen[other]])
+                        ox, oy = spots[0, other, chosen[other]], spots[1, other, chosen[other]]
+                        w, h = half[0, other], half[1, other]
                         gap = max(
-                            px - half[0, label] - half[0, other] - 2,
-                            py - half[1, label] - half[1, other],
+                            abs(cx - ox) - half[0, label] - w - 2, abs(cy - oy) - half[1, label] - h
                         )
-                        cost += _COLLISION * (gap < 0) + 0.5 * (
-                            gap < 5 and nodes[other] != nodes[label]
-                        )
+                        cost += _COLLISION * (gap < 0) + 0.5 * (gap < 5 and nodes[other] != own)
+                        cost += 5 * (abs(x[own] - ox) < w and abs(midway - oy) < h)
                 if cost < least:
                     least, best = cost, spot
             chosen[label] = best
-            total += least
             if turn == 3:
                 costs[label, best] = least
-    return total

@@ -34,8 +34,8 @@ class Grid(NamedTuple):
     depth: float
     anchor: float
     """The cost of a move, for each pixel."""
-    costs: NDArray[np.float32]
-    """Of each column, less that of the one before."""
+    costs: NDArray[np.int32]
+    """In sixteenths, those that start and those that stop at each column."""
     noise: Floats
     lines: NDArray[np.float32]
     """What lies within a node's reach, measured from its height, in steps."""
@@ -54,7 +54,7 @@ class Grid(NamedTuple):
             layer,
             layer * float(graph.depth.max()),
             anchor,
-            np.zeros(columns + 2 * _PAD, np.float32),
+            np.zeros((columns + 2 * _PAD) * 2, np.int32),
             np.random.default_rng(0).gumbel(size=_NOISE + columns),
             np.zeros((6, room), np.float32),
             np.zeros((2, room), np.int32),
@@ -112,11 +112,11 @@ def _sift(
                 a, b = a + style.slant, b + 2 * style.slant * x[u]
                 c += style.slant * x[u] * x[u] + style.rise * abs(y[u] - height)
             for k in range(_PAD):
-                c += costs[k]
+                c += (costs[2 * k] - costs[2 * k + 1]) / 16
             noise = pointer(grid.noise[(dice >> 12 * attempt) % _NOISE :])
             for column in range(grid.columns):
                 at = column * grid.step
-                c += costs[_PAD + column]
+                c += (costs[2 * (_PAD + column)] - costs[2 * (_PAD + column) + 1]) / 16
                 cost = c + (a * at - b) * at + lean * abs(at - middle) - heat * noise[column]
                 cost += grid.anchor * abs(at - old_x)
                 if cost < least:
@@ -253,5 +253,5 @@ def _span(grid: Grid, index: int, left: Single, right: Single) -> None:
 def _charge(grid: Grid, count: int, cost: float) -> None:
     costs, starts, stops = pointer(grid.costs), pointer(grid.spans[0]), pointer(grid.spans[1])
     for index in range(count):
-        costs[starts[index]] += np.float32(cost)
-        costs[stops[index]] -= np.float32(cost)
+        costs[2 * starts[index]] += np.int32(16 * cost)
+        costs[2 * stops[index] + 1] += np.int32(16 * cost)

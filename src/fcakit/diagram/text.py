@@ -10,6 +10,8 @@ FONT_SIZE = 12.0
 LINE = 14.0
 
 _LONGEST_LINE = 26  # characters
+_COMPOUND, _LONGEST_COMPOUND = re.compile(r"\w+-\w+-"), 20  # such as gill-color-near-ring=white
+_GAP = re.compile(r" |(?<=[^\W\d]{2}-)")
 _LONGEST_NAME = 3 * _LONGEST_LINE
 _MOST_LINES = 4
 
@@ -72,9 +74,9 @@ def _fill(names: list[str], width: int) -> list[str]:
     for name in [f"{name}," for name in names[:-1]] + names[-1:]:
         if lines and len(lines[-1]) + len(name) < width:
             lines[-1] += f" {name}"
-        elif len(name) <= _LONGEST_LINE + 1:
+        elif len(name) <= (_LONGEST_COMPOUND if _COMPOUND.match(name) else _LONGEST_LINE + 1):
             lines.append(name)
         else:
-            parts = -(-len(name) // _LONGEST_LINE)
-            lines += textwrap.wrap(name, min(_LONGEST_LINE, len(name) // parts + 6))
+            even = len(name) // max(2, -(-len(name) // _LONGEST_LINE)) + 6
+            lines += textwrap.wrap(name, min(_LONGEST_LINE, max(even, *map(len, _GAP.split(name)))))
     return lines

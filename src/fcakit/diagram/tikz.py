@@ -8,10 +8,16 @@ from fcakit.diagram.text import FONT_SIZE, LINE
 _POINTS = 0.75  # in a pixel
 _LARGEST = 14_000.0  # points. TeX has no length above 16,384.
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
+_GREEK = (
+    "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi "
+    "ρrho σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
+    "ΣSigma ΦPhi ΨPsi ΩOmega"
+)
+_SYMBOLS = f"{_GREEK} ≤leq ≥geq ≠neq ≈approx ∞infty ∅emptyset ∈in ∧wedge ∨vee \ufffddiamond"
+_LIGATURES = re.compile(r"([-,])(?=\1)")  # which would become dashes and quotes
 _SIGNS = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
-    # An empty group keeps these from forming dashes, quotes and other ligatures.
-    | {sign: f"{sign}{{}}" for sign in "-,"}
+    | {entry[0]: f"\\ensuremath{{\\{entry[1:]}}}" for entry in _SYMBOLS.split()}
     | {
         sign: f"\\{command}{{}}"
         for sign, command in {
@@ -25,19 +31,14 @@ _SIGNS = str.maketrans(
             "'": "textquotesingle",
             "`": "textasciigrave",
             "…": "dots",
-            "≤": "ensuremath{\\leq}",
-            "≥": "ensuremath{\\geq}",
-            "≠": "ensuremath{\\neq}",
             "−": "ensuremath{-}",
-            "∞": "ensuremath{\\infty}",
-            "\ufffd": "ensuremath{\\diamond}",
         }.items()
     }
 )
 
 
 def tex(scene: Scene) -> str:
-    """pdfLaTeX sets Latin and Cyrillic. Other scripts need LuaLaTeX or XeLaTeX, and a font."""
+    """pdfLaTeX sets Latin and Cyrillic. Other scripts need LuaLaTeX or XeLaTeX."""
     picture = tikz(scene)
     encodings = "T1,T2A" if re.search("[\u0400-\u052f]", picture) else "T1"
     width, height = (f"{side * _unit(scene) + 1:.0f}pt" for side in (scene.width, scene.height))
@@ -49,7 +50,7 @@ def tex(scene: Scene) -> str:
 \else
   \usepackage{{fontspec}}
   \IfFontExistsTF{{Arial}}{{\setsansfont{{Arial}}}}{{%
-    \IfFontExistsTF{{Liberation Sans}}{{\setsansfont{{Liberation Sans}}}}{{}}}}
+    \IfFontExistsTF{{DejaVu Sans}}{{\setsansfont{{DejaVu Sans}}[Scale=0.88]}}{{}}}}
 \fi
 \pagestyle{{empty}}
 \begin{{document}}
@@ -84,7 +85,7 @@ def tikz(scene: Scene) -> str:
     def text(label: Label) -> list[str]:
         return [
             rf"\node[{label.kind}, anchor={_ANCHORS[label.align]}] at "
-            rf"({label.x:.1f},{y:.1f}) {{{line.translate(_SIGNS)}}};"
+            rf"({label.x:.1f},{y:.1f}) {{{_escaped(line)}}};"
             for y, line in label.rows()
         ]
 
@@ -118,6 +119,10 @@ def tikz(scene: Scene) -> str:
     lines = [rf"\definecolor{{{name}}}{{HTML}}{{{c[1:].upper()}}}%" for c, name in colors.items()]
     lines += ["\\begin{tikzpicture}[", *(f"  {option}," for option in options), "]"]
     return "\n".join([*lines, *body, "\\end{tikzpicture}%\n"])
+
+
+def _escaped(text: str) -> str:
+    return _LIGATURES.sub(r"\1\\kern0pt{}", text.translate(_SIGNS))
 
 
 def _unit(scene: Scene) -> float:

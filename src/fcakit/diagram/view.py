@@ -52,7 +52,7 @@ class Chooser:
         self._all = None if self._given is None or cut else len(self._given)
 
     def view(self, show: Show) -> View:
-        if show == "aoc":
+        if show == "aoc" and any(self._context.shape):
             return self._aoc()
         if show == "stable":
             return self._stable()
@@ -146,8 +146,10 @@ class Chooser:
     def _threshold(self, most: int) -> int:
         """The least support that leaves no more than so many concepts."""
         if self._given is not None:
-            supports = np.sort(self._given.supports)[::-1]
-            return max(self._support, int(supports[most]) + 1 if len(supports) > most else 0)
+            if len(self._given) <= most:
+                return self._support
+            first_out = np.partition(self._given.supports, -most - 1)[-most - 1]
+            return max(self._support, int(first_out) + 1)
         low, high = self._support, self._context.shape[0]
         # Attributes of different frequencies have different concepts.
         distinct = np.unique(frequencies(self._context.rows))[::-1]

@@ -1,0 +1,160 @@
+"""The explorer in headless Chromium."""
+
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import fcakit
+
+NAMES = "chromium", "chromium-browser", "google-chrome"
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := next(filter(None, map(shutil.which, NAMES)), None)):
+        pytest.skip("no Chromium is on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a diagram. Afterwards, the page must have asked for nothing and logged nothing."""
+    page, events, path = browser.new_page(), [], tmp_path / "lattice.html"
+    page.set_default_timeout(20_000)
+    for event in "console", "pageerror", "dialog":
+        page.on(event, lambda message: events.append(str(message)))
+    page.on("request", lambda request: events.append(request.url))
+
+    def show(diagram):
+        diagram.save(path)
+        page.goto(path.as_uri())
+        return page
+
+    yield show
+    page.close()
+    assert events == [path.as_uri()]
+
+
+@pytest.fixture(scope="module")
+def diagram(animals):
+    return fcakit.draw(animals)
+
+
+def centre(page, index):
+    box = page.locator(f'.concept[data-index="{index}"] .disc').bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def having(page, mark):
+    return page.eval_on_selector_all(f".concept.{mark}", "all => all.map(e => +e.dataset.index)")
+
+
+def listed(page, side):
+    return set(page.locator(f"#details .{side} span").all_text_contents())
+
+
+def drag(page, start, by):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*(start + by), steps=2)
+    page.mouse.up()
+
+
+def test_a_click_shows_the_concept_and_lights_its_filter_and_ideal(show, diagram):
+    page, lattice = show(diagram), diagram.poset
+    concept = lattice.find(["swims", "lays eggs"])
+    page.mouse.click(*centre(page, lattice.index(concept)))
+    assert (listed(page, "objects"), listed(page, "attributes")) == tuple(map(set, concept))
+    assert page.text_content("#status") == "3 objects (42.9%), 2 attributes"
+    assert having(page, "filter") == [k for k, c in enumerate(lattice) if concept <= c]
+    assert having(page, "ideal") == [k for k, c in enumerate(lattice) if c <= concept]
+    page.click("#details .below button:text-is('hunts')")
+    assert listed(page, "objects") == {"penguin", "platypus"}
+    page.mouse.click(5, 300)
+    assert not having(page, "lit")
+
+
+def test_pan_zoom_drag_and_save(show, diagram):
+    page, lattice = show(diagram), diagram.poset
+    index, top = lattice.index(lattice.find("flies")), lattice.index(lattice.find([]))
+    start, above = centre(page, index), centre(page, top)
+    drag(page, np.array([5.0, 300.0]), [30, 40])
+    assert centre(page, index) == pytest.approx(np.add(start, [30, 40]), abs=1)
+    page.click("#fit")
+    page.mouse.move(*start)
+    page.mouse.wheel(0, 300)
+    page.wait_for_function("() => !view.fitted")
+    assert centre(page, index) == pytest.approx(start, abs=1)
+    assert centre(page, top)[1] > above[1] + 10
+    page.click("#fit")
+    drag(page, start, [-60, 20 - start[1]])
+    assert centre(page, index)[0] == pytest.approx(start[0] - 60, abs=1)
+    assert above[1] < centre(page, index)[1] < start[1], "it stops below its upper neighbour"
+    with page.expect_download() as download:
+        page.click("#save")
+    saved = ElementTree.parse(download.value.path())
+    edge = saved.find(f".//*[@data-lower='{index}']")
+    assert len(saved.findall(".//*[@class='concept']")) == len(lattice)
+    assert float(edge.get("x1")) < diagram.positions[index, 0] - 20
+    page.click("#reset")
+    assert centre(page, index) == pytest.approx(start, abs=1)
+
+
+def test_the_keyboard_and_the_themes(show, diagram):
+    page, lattice = show(diagram), diagram.poset
+    page.keyboard.type("/PLAT")
+    home = lattice.index(lattice.object_concept("platypus"))
+    assert having(page, "match") == [home]
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowUp")
+    assert having(page, "selected")[0] in map(lattice.index, lattice.upper_neighbours(home))
+    page.keyboard.press("Escape")
+    seen = set()
+    for _ in lattice:
+        page.keyboard.press("ArrowRight")
+        seen.update(having(page, "selected"))
+    assert len(seen) == len(lattice)
+    before = centre(page, having(page, "selected")[0])
+    page.keyboard.press("Shift+ArrowLeft")
+    assert centre(page, having(page, "selected")[0])[0] < before[0] - 5
+    paper = "() => getComputedStyle(document.body).backgroundColor"
+    assert page.evaluate(paper) == "rgb(255, 255, 255)"
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_selector("html.dark")
+    assert page.evaluate(paper) == "rgb(20, 24, 30)"
+    page.press("#theme", "Enter")
+    assert page.evaluate(paper) == "rgb(255, 255, 255)"
+
+
+def test_names_stay_text_and_fit_their_boxes(show, awkward):
+    page = show(awkward)
+    for name in awkward.poset.context.attributes:
+        page.fill("#search", name)
+        page.keyboard.press("Enter")
+        assert listed(page, "objects") == listed(page, "attributes") == {name}
+    assert page.title() == "<script>alert(1)</script>"
+    overhangs = """all => all.map(text =>
+        text.getComputedTextLength() - text.parentNode.querySelector('rect').getBBox().width)"""
+    assert max(page.eval_on_selector_all(".label text", overhangs)) < 0
+
+
+def test_a_long_extent_is_listed_in_part_and_says_so(show):
+    page = show(fcakit.draw(fcakit.Context(np.arange(30_000)[:, None] % [2, 3] == 0)))
+    page.keyboard.press("ArrowDown")
+    page.click("#details .objects button")
+    rest = 30_000 - len(listed(page, "objects"))
+    assert f"and {rest:,} more that this page does not hold" in page.text_content("#details")

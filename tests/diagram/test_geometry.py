@@ -1,0 +1,184 @@
+"""The rules that every drawing keeps, checked on its SVG."""
+
+from itertools import combinations
+from xml.etree import ElementTree
+
+import naive
+import naive_order
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tables import contranominal, defrein
+
+import fcakit
+
+LAYOUTS = ["auto", "layered", "additive"]
+
+
+def numbers(elements, *names):
+    return np.array([[float(e.get(n)) for n in names] for e in elements]).reshape(-1, len(names))
+
+
+class Picture:
+    def __init__(self, diagram):
+        self.root = root = ElementTree.fromstring(diagram.render("svg"))
+        concepts, covers = (root.findall(f".//*[@class='{k}']") for k in ("concept", "cover"))
+        circles = [node.findall("{*}circle") for node in concepts]
+        self.centres = numbers([c[0] for c in circles], "cx", "cy") @ [1, 1j]
+        self.radii = np.array(
+            [
+                max(float(c.get("r")) + float(c.get("stroke-width", 1)) / 2 for c in cs)
+                for cs in circles
+            ]
+        )
+        self.ends = numbers(covers, "data-lower", "data-upper").astype(int)
+        self.lines = numbers(covers, "x1", "y1", "x2", "y2").reshape(-1, 2, 2) @ [1, 1j]
+        self.labels = root.findall(".//*[@class='labels']/*")
+        self.boxes = numbers([g.find("{*}rect") for g in self.labels], "x", "y", "width", "height")
+
+    def crossings(self):
+        def apart(line, other):
+            one, two = (((line[1] - line[0]).conjugate() * (p - line[0])).imag for p in other)
+            return one * two < 0
+
+        return sum(apart(a, b) and apart(b, a) for a, b in combinations(self.lines.tolist(), 2))
+
+
+def check(diagram):
+    picture = Picture(diagram)
+    centres, radii, lines = picture.centres, picture.radii, picture.lines
+    assert len(centres) == len(diagram.poset)
+    assert sorted(picture.ends.tolist()) == sorted(diagram.poset.covers.tolist())
+    assert np.array_equal(lines, centres[picture.ends])
+    assert np.all(lines[:, 1].imag < lines[:, 0].imag), "an edge does not rise"
+    for node, centre in enumerate(centres):
+        gaps = np.abs(centres - centre) - radii - radii[node]
+        assert np.all(np.delete(gaps, node) > 2), "two nodes touch"
+        start, end = lines[np.all(picture.ends != node, axis=1)].T
+        nearest = start + np.clip(((centre - start) / (end - start)).real, 0, 1) * (end - start)
+        assert np.all(np.abs(nearest - centre) > radii[node] + 1), "an edge strikes a node"
+    width, height = numbers([picture.root], "width", "height")[0]
+    lefts, tops, widths, heights = picture.boxes.T
+    rights, bottoms = lefts + widths, tops + heights
+    assert np.all((lefts > 0) & (tops > 0) & (rights < width) & (bottoms < height))
+    for k, label in enumerate(picture.labels):
+        own = centres[int(label.get("data-index"))]
+        above = "attributes" in label.get("class")
+        assert bottoms[k] < own.imag + 0.2 if above else tops[k] > own.imag - 0.2
+        across = np.minimum(rights, rights[k]) - np.maximum(lefts, lefts[k])
+        down = np.minimum(bottoms, bottoms[k]) - np.maximum(tops, tops[k])
+        assert np.sum((across > 0.2) & (down > 0.2)) == 1, "two labels collide"
+        x, y = centres.real.clip(lefts[k], rights[k]), centres.imag.clip(tops[k], bottoms[k])
+        assert np.all(np.abs(x + 1j * y - centres) > radii - 1.5), "a label covers a node"
+    return picture
+
+
+def random_context(seed, objects, attributes, density):
+    random = np.random.default_rng(seed)
+    names = [f"{'long name ' * random.integers(4)}{k}" for k in range(objects + attributes)]
+    table = random.random((objects, attributes)) < density
+    return fcakit.Context(table, names[:objects], names[objects:])
+
+
+@settings(max_examples=30)
+@given(
+    st.builds(
+        random_context,
+        st.integers(0, 99),
+        st.integers(0, 14),
+        st.integers(0, 9),
+        st.floats(0.2, 0.8),
+    ),
+    st.sampled_from(LAYOUTS),
+    st.sampled_from([{}, {"show": "aoc"}, {"max_concepts": 9}, {"size": "support"}]),
+)
+def test_generated_lattices_keep_the_rules(context, layout, options):
+    check(fcakit.draw(context, layout=layout, **options))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS[1:])
+def test_large_lattices_keep_the_rules(layout):
+    context = random_context(1, 40, 15, 0.38)
+    marked = fcakit.mine(context)[::7]
+    diagram = fcakit.draw(context, layout=layout, max_concepts=500, highlight=marked)
+    assert len(diagram.poset) > 250
+    check(diagram)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        *(np.ones(shape, bool) for shape in [(0, 0), (0, 2), (2, 0), (1, 1)]),
+        np.zeros((2, 2), bool),
+        np.eye(63, dtype=bool),
+        np.tri(64, dtype=bool),
+        np.repeat(np.eye(5, dtype=bool), 13, axis=1),
+    ],
+    ids=lambda table: str(table.shape),
+)
+def test_extreme_shapes(table):
+    check(fcakit.draw(fcakit.Context(table)))
+    check(fcakit.draw(fcakit.Context(table), layout="additive", show="aoc"))
+
+
+def test_the_edges_are_the_covers():
+    diagram = fcakit.draw(defrein())
+    intents = [frozenset("abcdefg".index(m) for m in concept.intent) for concept in diagram.poset]
+    drawn = {(intents[lower], intents[upper]) for lower, upper in check(diagram).ends}
+    assert drawn == naive_order.covers(naive.intents(defrein().to_numpy()))
+
+
+@pytest.mark.parametrize("size", [3, 4, 5])
+def test_a_boolean_lattice_is_a_cube(size):
+    diagram = fcakit.draw(contranominal(size))
+    vectors = np.round(np.diff(diagram.positions[diagram.poset.covers], axis=1)[:, 0], 3)
+    assert (diagram.layout, len(np.unique(vectors, axis=0))) == ("additive", size)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_planar_lattice_has_no_crossings(layout):
+    stairs = np.tri(4, 3, -1, dtype=bool)
+    grid = fcakit.Context([np.append(one, other) for one in stairs for other in stairs])
+    assert check(fcakit.draw(grid, layout=layout)).crossings() == 0
+
+
+def test_like_attributes_stand_in_their_order():
+    diagram = fcakit.draw(fcakit.Context(np.eye(7, dtype=bool)))
+    assert np.all(np.diff(diagram.positions[diagram.poset.attribute_concepts, 0]) > 0)
+
+
+def test_the_drawing_depends_on_the_seed_alone():
+    context = random_context(2, 12, 8, 0.5)
+    first = fcakit.draw(context, jobs=1).render()
+    assert first == fcakit.draw(context, jobs=2).render() != fcakit.draw(context, seed=1).render()
+
+
+def test_sifting_finds_the_cheapest_column():
+    from fcakit.diagram.energy import judge
+    from fcakit.diagram.graph import LAYER, Graph, Style
+    from fcakit.diagram.sifting import Grid, anneal
+
+    graph, random = Graph.of(fcakit.Lattice(defrein()).lower_sets, []), np.random.default_rng(0)
+    x, y = random.random(21) * 600, graph.depth * LAYER
+    style = Style(*[0.0] * 10)._replace(clear=9.0, apart=1e-1, hit=3.0)
+
+    def cost(node, at):
+        return judge(graph, np.where(np.arange(21) == node, at, x), y, style).energy
+
+    for node in range(21):
+        least = min(cost(node, 20.0 * column) for column in range(31))
+        grid = Grid.of(graph, 600.0, 20.0, LAYER, 0)
+        moved = x.copy()
+        anneal(graph, (moved, y), style, grid, np.zeros(1), random, np.array([node]))
+        assert cost(node, moved[node]) == least
+
+
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [("planets_en", 0), ("livingbeings_en", 8), ("tealady", 175), ("music_en", 3500)],
+)
+def test_public_contexts(data, name, most):
+    diagram = fcakit.draw(fcakit.read(data / f"formats/fcatools-contexts/{name}.cxt"))
+    assert not diagram.caption
+    assert check(diagram).crossings() <= most
