@@ -199,7 +199,7 @@ def test_info_and_mine():
         ("train genres --class epic", "only 'epic'"),
         ("train genres --class saga", "no class 'saga'"),
         ("train genres --rule strict --threshold 0.5", "weighted rule"),
-        ("train genres --threshold 80", "neither a probability"),
+        ("train genres --threshold 80", "neither a percentage"),
         ("classify fruit.csv unsorted", "fruit.csv"),
         ("classify fruit.model unsorted", "rows of a table"),
         ("classify fruit.model fruit.csv fruit.csv", "one table at a time"),

@@ -50,6 +50,10 @@ def test_info(store):
     assert shown == [6, 7, 24, 20, True]
 
 
+def test_a_store_is_not_taken_for_texts(store):
+    assert "this is a store" in str(call("mine", store).exception)
+
+
 def test_several_files_are_one_context(tmp_path):
     files = tmp_path / "a.dat", tmp_path / "b.dat"
     files[0].write_text("1 2\n2 10\n")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fcakit.cli import learning, options
+from fcakit.cli.command import command
 from fcakit.cli.source import HINT_OPTIONS
 
 if TYPE_CHECKING:
@@ -17,27 +18,22 @@ if TYPE_CHECKING:
 _STYLES = {"": "text", ".txt": "text", ".csv": "csv", ".json": "json", ".html": "html"}
 
 
-@click.command()
+@command("Decide new texts or rows, and say why.")
 @click.argument("saved", metavar="MODEL")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--explain", "explained", is_flag=True, help="Show the hypotheses for and against.")
-@click.option(
-    "--top",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="Explain by the N heaviest on each side.  [default: 5]",
-)
+@options.number("--top", "Explain by the N heaviest on each side.  [default: 5]")
 @learning.threshold
 @click.option(
     "--format",
     "style",
-    type=click.Choice(["text", "csv", "json", "html"], case_sensitive=False),
+    type=options.choice("text", "csv", "json", "html"),
     help="HTML marks the words in each text.  [default: by the ending of -o, or else text]",
 )
-@learning.as_json
+@options.as_json
 @options.output
 @learning.text
-@learning.stacked(HINT_OPTIONS)
+@options.stacked(HINT_OPTIONS)
 def classify(
     saved: str,
     files: tuple[str, ...],
@@ -60,18 +56,11 @@ def classify(
       fcakit classify genres.model unsorted -o report.html
       fcakit classify zoo.model animals.csv --threshold 90% -o decisions.csv
     """
-    from fcakit.cli.examples import unlabelled
     from fcakit.learn.classifier import decide, explain
+    from fcakit.learn.examples import unlabelled
     from fcakit.learn.models import load_model
 
-    style = "json" if as_json else style or _STYLES.get(output.suffix.lower() if output else "")
-    if style is None:
-        raise click.BadParameter(
-            f"cannot tell a format from {output}: end it in .txt, .csv, .json or .html, "
-            "or give --format",
-            param_hint="-o",
-        )
-    learning.spare(output, [saved, *files])
+    style = "json" if as_json else style or options.format_of(output, _STYLES)
     model = load_model(saved)
     learning.set_threshold(model, threshold)
     examples = unlabelled(files, hints, text, model)

@@ -7,18 +7,14 @@ from typing import Any
 import click
 
 from fcakit.cli import learning, options
+from fcakit.cli.command import command
 
 
-@click.command()
+@command("Measure the classifier's accuracy.")
 @learning.learns
-@click.option(
-    "--folds",
-    type=click.IntRange(min=2),
-    metavar="N",
-    help="Cross-validate in N folds.  [default: 5]",
-)
+@options.number("--folds", "Cross-validate in N folds.  [default: 5]", least=2)
 @click.option("--test", metavar="FILE", help="Learn from all of FILE, and decide this instead.")
-@learning.as_json
+@options.as_json
 @options.progress
 def evaluate(
     lesson: learning.Lesson,
@@ -49,8 +45,8 @@ def evaluate(
         if test:
             model.fit(examples.data, examples.labels)
 
-    from fcakit.cli.examples import held_out
     from fcakit.learn import evaluation
+    from fcakit.learn.examples import held_out
 
     if test:
         data, labels = held_out(test, lesson.hints, columns, lesson.classes, model)

@@ -1,6 +1,6 @@
 """What ``train``, ``classify`` and ``evaluate`` share: their options, and how they write."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -13,16 +13,12 @@ from fcakit.cli.options import Command
 from fcakit.cli.source import HINT_OPTIONS, HINTS, SCALE_OPTIONS, scales_of
 
 if TYPE_CHECKING:
-    from fcakit.cli.examples import Examples
+    from fcakit.learn.examples import Examples
 
 text = click.option("--text", metavar="COLUMN", help="The column of a table that holds texts.")
-threshold = click.option(
-    "--threshold",
-    metavar="P",
-    callback=lambda _context, _parameter, given: None if given is None else _probability(given),
-    help="Refuse when the leading class's probability is under P, such as 0.8 or 80%.",
+threshold = options.share(
+    "--threshold", "Refuse when the leading class is less probable than this."
 )
-as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 
 _OPTIONS = [
     click.argument("file"),
@@ -37,16 +33,12 @@ _OPTIONS = [
     ),
     click.option(
         "--rule",
-        type=click.Choice(["weighted", "strict"], case_sensitive=False),
+        type=options.choice("weighted", "strict"),
         help="Weigh the hypotheses (the default), or refuse unless those of one class alone match.",
     ),
     threshold,
-    click.option(
-        "--max-hypotheses", type=click.IntRange(min=1), metavar="N", help="Keep at most N."
-    ),
-    click.option(
-        "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Vary the search."
-    ),
+    options.number("--max-hypotheses", "Keep at most N hypotheses."),
+    options.seed,
     *words.OPTIONS,
     *SCALE_OPTIONS,
     *HINT_OPTIONS,
@@ -69,7 +61,7 @@ class Lesson:
 
     def prepare(self) -> "tuple[Any, Examples]":
         """A model that is not yet fitted, and its precedents."""
-        from fcakit.cli.examples import labelled
+        from fcakit.learn.examples import labelled
 
         needed = True if self.texts else None
         found = labelled(self.path, self.hints, self.target, self.text, self.scales, texts=needed)
@@ -110,16 +102,7 @@ def learns(command: Command) -> Command:
         reading = hints_in(others), scales_of(scale_options, None), words.given(others)
         command(lesson=Lesson(file, target, text, classes, *reading, parameters, seed), **others)
 
-    return stacked(_OPTIONS)(run)
-
-
-def stacked(decorators: Sequence[options.Decorator]) -> options.Decorator:
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
+    return options.stacked(_OPTIONS)(run)
 
 
 def hints_in(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -149,30 +132,8 @@ def set_threshold(model: Any, threshold: float | None) -> None:
         classifier_of(model).threshold = threshold
 
 
-def spare(output: Path | None, inputs: Iterable[str | None]) -> None:
-    """Refuse to write over an input, or over a text in an input folder."""
-    from fcakit.formats.corpus import is_text
-
-    if output is None or not output.is_file():
-        return
-    for path in map(Path, filter(None, inputs)):
-        within = path.resolve() in output.resolve().parents and is_text(output)
-        if within or (path.is_file() and path.samefile(output)):
-            raise click.BadParameter(f"{output} is an input, and would be lost", param_hint="-o")
-
-
 def plain(text: str) -> bytes:
     """Lines in which a user's names send nothing to the terminal."""
     from fcakit.formats.listing import visible
 
     return "".join(f"{visible(line)}\n" for line in text.split("\n")).encode(errors="replace")
-
-
-def _probability(given: str) -> float:
-    text = given.strip().replace(",", ".")
-    try:
-        if 0 <= (share := float(text.removesuffix("%")) / (100 if "%" in text else 1)) <= 1:
-            return share
-    except ValueError:
-        pass
-    raise click.BadParameter(f"{given!r} is neither a probability, like 0.8, nor like 80%")

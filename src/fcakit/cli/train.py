@@ -8,25 +8,21 @@ from typing import Any
 
 import click
 
-from fcakit.cli import learning
+from fcakit.cli import learning, options
+from fcakit.cli.command import OUTPUT, command
 
 
-@click.command()
+@command("Learn hypotheses from a table or from texts.")
 @learning.learns
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT,
+    metavar="MODEL",
     help="Save the model in this file, for classify.",
 )
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    default=3,
-    metavar="N",
-    help="Show the N heaviest hypotheses of each class.  [default: 3]",
-)
-@learning.as_json
+@options.number("--top", "Show the N heaviest hypotheses of each class.  [default: 3]", 3, least=0)
+@options.as_json
 def train(lesson: learning.Lesson, output: Path | None, top: int, as_json: bool) -> None:
     """Learn hypotheses from FILE: a table, or a folder with a subfolder of texts for each class.
 
@@ -36,7 +32,6 @@ def train(lesson: learning.Lesson, output: Path | None, top: int, as_json: bool)
       fcakit train zoo.csv --target type -o zoo.model
       fcakit train reviews.xlsx --target stars --text review -o reviews.model
     """
-    learning.spare(output, [lesson.path, click.get_current_context().params["markers"]])
     model, examples = lesson.prepare()
 
     from fcakit.learn.models import classifier_of, describe_model, save_model

@@ -2,24 +2,19 @@
 
 from typing import Any
 
-import click
+from fcakit.cli.command import section
 
 _NAMES = "stem", "markers", "words", "ngrams", "beginnings", "characters", "frequent", "min_texts"
+_option = section("Attributes of texts")
 OPTIONS = [
-    click.option("--stem", metavar="LANGUAGE", help="Texts: unite the forms of each word."),
-    click.option("--markers", metavar="FILE", help="Texts: your words and phrases, one a line."),
-    click.option("--words/--no-words", default=None, help="Texts: whether all other words count."),
-    click.option("--ngrams", type=int, metavar="N", help="Texts: add phrases of up to N words."),
-    click.option(
-        "--beginnings", type=int, metavar="N", help="Texts: add each word's first N letters."
-    ),
-    click.option("--characters", type=int, metavar="N", help="Texts: add runs of N letters."),
-    click.option(
-        "--frequent", type=int, metavar="N", help="Texts: grade how often the N top terms occur."
-    ),
-    click.option(
-        "--min-texts", type=int, metavar="N", help="Texts: keep terms of N texts or more."
-    ),
+    _option("--stem", metavar="LANGUAGE", help="Unite the forms of each word."),
+    _option("--markers", metavar="FILE", help="Add your own words and phrases, one a line."),
+    _option("--words/--no-words", default=None, help="Whether all other words count."),
+    _option("--ngrams", type=int, metavar="N", help="Add phrases of up to N words."),
+    _option("--beginnings", type=int, metavar="N", help="Add each word's first N letters."),
+    _option("--characters", type=int, metavar="N", help="Add runs of N letters."),
+    _option("--frequent", type=int, metavar="N", help="Grade how often the N top terms occur."),
+    _option("--min-texts", type=int, metavar="N", help="Keep the terms of N texts or more."),
 ]
 
 

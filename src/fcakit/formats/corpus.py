@@ -75,6 +75,8 @@ def read(source: Source) -> Context:
 
 def corpus_of(folder: Source) -> Corpus:
     root, corpus, size = Path(folder.path), Corpus([], [], []), 0
+    if (root / "_store.json").exists():
+        raise InputError("this is a store of concepts, which `fcakit search` and open_store read")
     others: list[str] = []
     notes: dict[str, list[str]] = {}
     for path in _files(root, set()):
