@@ -12,6 +12,7 @@ from fcakit.learn.ensemble import Ensemble
 from fcakit.learn.growth import LONGEST, UNIT, State, run_rounds
 
 _ROUNDS, _MOST_ROUNDS = 1000, 24_000  # for a class, and for all
+_SHORTEST_RUN = 250
 _MOST_OBJECTS, _MOST_SCORES, _MOST_CROSSES = 100_000, 1 << 24, 1 << 25  # to learn from
 _PRIOR = 30  # each class counts as this many objects larger, so that small ones are heard
 _CELLS_A_CALL = 1 << 24  # rounds × objects, after which Ctrl-C is seen
@@ -44,8 +45,8 @@ def boost(rows: Sets, labels: Indices, random: np.random.Generator) -> Ensemble:
         chances=_chances(context, bounds),
         bounds=bounds,
         masses=masses,
-        odds=np.ones(len(sizes) * stride),
-        totals=np.full(stride, float(len(sizes))),
+        odds=np.empty(len(sizes) * stride),
+        totals=np.empty(stride),
         slopes=np.zeros(stride, np.int64),
         cover=np.zeros(columns.words, np.int64),
         spare=np.zeros(columns.words, np.int64),
@@ -54,9 +55,14 @@ def boost(rows: Sets, labels: Indices, random: np.random.Generator) -> Ensemble:
         generators=np.full(rounds * LONGEST, -1, np.int32),
         weights=np.zeros(rounds),
     )
+    # Few objects are soon learned by heart. The mean of several short runs is steadier.
+    runs = max(1, round(rounds / len(sizes) / max(_SHORTEST_RUN, len(order))))
     step = _CELLS_A_CALL // stride
-    for first in range(0, rounds, step):
-        run_rounds(state, columns, first, min(rounds, first + step))
+    for start, stop in pairwise(np.linspace(0, rounds, runs + 1, dtype=int).tolist()):
+        state.odds[:], state.totals[:] = 1, len(sizes)
+        for first in range(start, stop, step):
+            run_rounds(state, columns, first, min(stop, first + step))
+    state.weights[:] /= runs
     return _summed(state, rows.width)
 
 

@@ -164,7 +164,7 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         found, parts = matches(self.context_.rows, self.labels_, len(self.classes_), context.rows)
         classes, objects = np.nonzero(found.T)
         parts = [part.take(objects[classes == k]) for k, part in enumerate(parts)]
-        extents = Sets(np.arange(len(classes) + 1), objects, context.shape[0])
+        extents = Sets(np.arange(len(classes) + 1), objects.astype(np.int32), context.shape[0])
         return Ensemble(joined(parts, context.shape[1]), classes, np.ones(len(classes))), extents
 
     def _tally(self, witnesses: Ensemble, extents: Sets) -> NDArray[np.float64]:

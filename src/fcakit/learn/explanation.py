@@ -95,7 +95,7 @@ class WeightedHypothesis:
         return self._context.object_labels.of(self._extent(False))
 
     def _extent(self, own: bool) -> Indices:
-        extent = self._context.extents(self._generators)[0]
+        extent: Indices = self._context.extents(self._generators)[0]
         return extent[self._own[extent] == own]
 
     def to_dict(self) -> dict[str, Any]:

@@ -29,8 +29,10 @@ class Absences(NamedTuple):
     def apply(self, context: Context) -> Context:
         rows, width = context.rows, context.shape[1]
         owners, places = np.nonzero(~rows.restrict(self.columns).to_dense())
-        pairs = np.append(rows.owners, owners), np.append(rows.members, width + places)
-        rows = Sets.from_pairs(*pairs, len(rows), width + len(self.columns))
+        members = np.concatenate([rows.members, width + places])
+        rows = Sets.from_pairs(
+            np.concatenate([rows.owners, owners]), members, len(rows), width + len(self.columns)
+        )
         names = (f"not {name}" for name in context.attribute_labels.of(self.columns))
         return Context(rows, context.object_labels.given, [*context.attributes, *names])
 

@@ -30,7 +30,7 @@ class Cuts:
         return cls(
             np.concatenate([present, columns[new], columns]),
             np.concatenate([np.zeros(len(present)), values[new], values]),
-            np.repeat([True, False], [len(present) + np.count_nonzero(new), len(columns)]),
+            np.repeat([True, False], [len(present) + int(new.sum()), len(columns)]),
         )
 
     def apply(self, matrix: Any) -> Sets:

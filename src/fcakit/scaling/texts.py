@@ -32,7 +32,7 @@ _SHORT = 10_000  # with fewer tokens, so is a phrase that occurs once
 _PARTS = 4
 _GRADED = 10  # a rarer term has no frequency to speak of
 _WORDLIKE = regex.compile(r"[^\p{P}\s]")
-_PLAIN = {"ngrams": 1, "beginnings": 0, "frequent": 0}
+_PLAIN: dict[str, Any] = {"ngrams": 1, "beginnings": 0, "frequent": 0}
 _LONGEST = 10  # of phrases, and of parts of words
 
 
