@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test docs benchmark
+.PHONY: demo test wheel docs benchmark
 
 demo: .venv/.with-nothing
 	$(BIN)/fcakit mine examples/animals.csv --extents
@@ -10,7 +10,6 @@ demo: .venv/.with-nothing
 	$(BIN)/fcakit draw examples/animals.csv -o build/animals.html
 	@echo "Open build/animals.svg for the line diagram, or build/animals.html to explore it."
 	$(BIN)/python examples/million.py
-	mkdir -p build
 	$(BIN)/fcakit train examples/texts/genres -o build/genres.model
 	$(BIN)/fcakit classify build/genres.model examples/texts/unsorted/the-eagle.txt --top 2
 	$(BIN)/fcakit classify build/genres.model examples/texts/unsorted -o build/report.html
@@ -20,7 +19,13 @@ test: .venv/.with-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+# Installs the wheel without extras, and runs the main jobs outside the checkout.
+wheel: $(BIN)/python
+	rm -rf build/wheel
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir build/wheel .
+	PYTHON=$(PYTHON) tests/installed.sh build/wheel/fcakit-*.whl
 
 docs: .venv/.with-docs
 	$(BIN)/sphinx-build -W -q docs build/manual

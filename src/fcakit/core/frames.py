@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Mapping
-from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
-from fcakit.core.errors import InputError, MissingExtraError
+from fcakit.core.errors import InputError
+from fcakit.core.extras import extra
 from fcakit.core.labels import Labels
 
 Backend = Literal["pandas", "polars", "pyarrow"]
@@ -17,16 +17,6 @@ def library(backend: Backend) -> ModuleType:
     if backend not in ("pandas", "polars", "pyarrow"):
         raise InputError(f"backend must be 'pandas', 'polars' or 'pyarrow', not {backend!r}")
     return extra(backend)
-
-
-def extra(name: str) -> ModuleType:
-    """An optional library that has an extra of its name, or an error that says how to get it."""
-    try:
-        return import_module(name)
-    except ImportError:
-        raise MissingExtraError(
-            f"this needs {name}: install the extra fcakit[{name}], or run `pip install {name}`"
-        ) from None
 
 
 def frame_of(columns: Mapping[str, Any], backend: Backend) -> Any:

@@ -9,18 +9,14 @@ from time import monotonic
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
-from fcakit.core.errors import FcakitError, InputError, MissingExtraError
+from fcakit.core.errors import FcakitError, InputError
+from fcakit.core.extras import extra
 from fcakit.core.lectic import Range
 from fcakit.core.parallel import thread_count
 from fcakit.mining.search import Miner, Step
 from fcakit.mining.tasks import RangeTask
 
-try:
-    import distributed
-except ImportError:
-    raise MissingExtraError(
-        "this needs Dask: install the extra fcakit[cluster], or run `pip install distributed`"
-    ) from None
+distributed: Any = extra("distributed")
 
 C = TypeVar("C")
 

@@ -1,0 +1,75 @@
+"""What holds for the package as a whole."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import fcakit
+from fcakit.cli.main import fcakit as command
+
+PUBLIC = """
+Atom Bins Biordinal Box Boxes Concept Concepts Context Corpus Decision Diagram Dichotomic
+Disjointness Evaluation Explanation Exploration Factorization FcakitError HypothesisClassifier
+Implication Implications InputError Interordinal Lattice LazyLattice Leads MissingExtraError
+Nominal Order Ordinal Poset Precedents PrimedConcepts Reduction Report Scaling Store StoreError
+StrictRule Table TableScaler TextScaler TooManyConceptsError Verdict Violation WeightedHypothesis
+aoc_poset arrows association_rules best_matches boxes canonical_basis clarify count decide
+disjointness draw evaluate explain explore factorize leads load_model measure mine
+minimal_generators open_store order_by_coverage proper_premises read read_implications
+read_partitions read_table read_texts reduce report save_model scale scale_texts search
+stability_bounds stream top write write_store
+"""
+
+
+def test_the_public_names_are_these():
+    assert fcakit.__all__ == PUBLIC.split()
+    assert [name for name in fcakit.__all__ if not getattr(fcakit, name).__doc__] == []
+
+
+def test_type_checkers_see_the_same_names():
+    source = Path(fcakit.__file__).read_text()
+    assert sorted(re.findall(r"import \w+ as (\w+)", source)) == fcakit.__all__
+
+
+def test_no_name_is_shadowed_by_a_folder():
+    assert not {path.stem for path in Path(fcakit.__file__).parent.iterdir()} & set(fcakit.__all__)
+
+
+@pytest.mark.parametrize("name", command.commands)
+def test_each_command_has_examples_with_real_options(name):
+    text = CliRunner().invoke(command, [name, "--help"]).stdout
+    examples = re.findall(rf"^ +fcakit {name} (.*)", text, re.MULTILINE)
+    known = {o for p in command.commands[name].params for o in (*p.opts, *p.secondary_opts)}
+    assert examples and set(re.findall(r"(?<= )--?[a-z-]+", " " + " ".join(examples))) <= known
+
+
+def test_a_missing_extra_names_the_install_command():
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["pandas", "polars", "networkx", "distributed", "vl_convert"]))
+import fcakit
+context = fcakit.Context([[1, 0], [1, 1]])
+for job in (
+    lambda: context.to_frame(),
+    lambda: context.to_frame("polars"),
+    lambda: fcakit.Lattice(context).to_networkx(),
+    lambda: fcakit.count(context, client=object()),
+    lambda: fcakit.draw(context).render("png"),
+):
+    try:
+        job()
+    except fcakit.MissingExtraError as error:
+        print(error)
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert re.findall(r"fcakit\[(\w+)\].*`pip install (.*)`", printed.stdout) == [
+        ("pandas", "pandas"),
+        ("polars", "polars"),
+        ("networkx", "networkx"),
+        ("cluster", "distributed"),
+        ("images", "vl-convert-python"),
+    ], printed.stderr
