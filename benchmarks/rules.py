@@ -36,12 +36,14 @@ Files = Callable[[str], Path]
 def wide(kind: str) -> fcakit.Context:
     """Objects with a few words each, or with a few nodes of a taxonomy and all above those."""
     random, (height, width) = np.random.default_rng(0), WIDE
-    if kind == "wide-zipf":
-        return fcakit.Context(random.random(WIDE) < 0.6 / np.arange(1, width + 1) ** 0.9)
+    # Every attribute occurs, since a .dat file cannot hold one that does not.
+    objects = np.append(np.arange(width) % height, random.integers(height, size=width))
+    zipf = 1 / np.arange(1, width + 1)
+    odds = zipf / zipf.sum() if kind == "wide-zipf" else None
+    attributes = np.append(random.permutation(width), random.choice(width, width, p=odds))
     crosses = np.zeros(WIDE, bool)
-    for g in range(height):
-        for node in random.integers(1, width + 1, 3).tolist():
-            crosses[g, [(node >> up) - 1 for up in range(node.bit_length())]] = True
+    for up in range(width.bit_length() if kind == "wide-tree" else 1):
+        crosses[objects, np.maximum(0, ((attributes + 1) >> up) - 1)] = True
     return fcakit.Context(crosses)
 
 

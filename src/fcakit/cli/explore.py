@@ -139,7 +139,7 @@ def _wording(question: "Implication") -> tuple[str, str]:
     if question.contradictory and question.premise:
         return f"no example has {premise}", "Is that impossible?"
     if question.contradictory:
-        return "there is no example yet; say no to give one", "Has every object every attribute?"
+        return "no example lacks an attribute; say no to give one", "Is that so of every object?"
     rule = f"{premise} {ARROW} {conclusion}" if question.premise else f"always {conclusion}"
     examples = f"{question.support:,} example{'s' * (question.support != 1)}"
     return f"{rule} ({examples})", "Is that true of every object?"

@@ -1,7 +1,6 @@
 """``fcakit rules``"""
 
 import logging
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,17 +18,6 @@ _EXACT = ["canonical", "proper", "generators"]
 _PARTIAL = ["minimal", "luxenburger"]
 
 
-def _confidence(_context: Any, _parameter: Any, text: str | None) -> float | None:
-    if text is None:
-        return None
-    match = re.fullmatch(r"([0-9]*[.,]?[0-9]+) ?(%?)", text.strip())
-    if match and (share := float(match[1].replace(",", ".")) / (100 if match[2] else 1)) <= 1:
-        return share
-    raise click.BadParameter(
-        f"{text!r} is neither a percentage, like 90%, nor a fraction, like 0.9"
-    )
-
-
 def _filter(name: str, place: str) -> options.Decorator:
     text = f"Keep rules with this attribute {place}. Can be repeated."
     return click.option(name, multiple=True, metavar="ATTRIBUTE", help=text)
@@ -44,11 +32,9 @@ def _filter(name: str, place: str) -> options.Decorator:
     "minimal or luxenburger.  [default: canonical, or minimal with --min-confidence]",
 )
 @options.min_support
-@click.option(
+@options.share(
     "--min-confidence",
-    metavar="P%",
-    callback=_confidence,
-    help="List association rules that hold for P percent of the objects with the premise.  "
+    "List association rules that hold for P percent of the objects with the premise.  "
     "[default: 80% for their bases]",
 )
 @_filter("--premise", "on the left")
@@ -127,10 +113,8 @@ def rules(
         else:
             from fcakit.rules.association import associations
 
-            share, (objects, fraction) = (
-                0.8 if min_confidence is None else min_confidence,
-                min_support,
-            )
+            share = 0.8 if min_confidence is None else min_confidence
+            objects, fraction = min_support
             partial = associations(context, objects, share, fraction, basis, jobs, progress)
             if top or any(map(len, wanted)):
                 kept = matching(partial.left.each(), partial.right.each(), *wanted)
