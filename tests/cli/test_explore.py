@@ -47,7 +47,7 @@ def test_counterexamples_mistakes_and_undo():
 def test_no_file_is_lost():
     Path("mine.csv").write_text(text := ANIMALS.read_text())
     assert "no saved exploration" in str(explore("mine.csv", "--attributes", "a, b").exception)
-    assert "no saved exploration" in str(explore("mine.csv", "--save", "mine.csv").exception)
+    assert "would be lost" in explore("mine.csv", "--save", "mine.csv").stderr
     assert "would be lost" in explore("mine.csv", "--examples", "mine.csv").stderr
     assert "would be lost" in explore("mine.csv", "--save", "a.txt", "-o", "a.txt").stderr
     assert Path("mine.csv").read_text() == text

@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import re
+from itertools import combinations, groupby
 from pathlib import Path
 
 import pytest
@@ -101,3 +103,45 @@ def test_check_and_background(tmp_path):
 )
 def test_options_that_do_not_fit(arguments):
     assert rules(*arguments).exit_code == 2
+
+
+def test_a_tables_rules_come_without_what_its_scales_say():
+    def lines(*options):
+        hikes = ANIMALS.with_name("hikes.csv")
+        return CliRunner().invoke(command, [str(hikes), *options]).stdout.splitlines()
+
+    context = fcakit.read(ANIMALS.with_name("hikes.csv"))
+    short, whole = (
+        fcakit.Implications(lines(*o), context.attributes) for o in ([], ["--unabridged"])
+    )
+    columns = [list(g) for _, g in groupby(context.attributes, lambda m: re.split("[=<≥]", m)[0])]
+    truisms = [
+        rule
+        for c in columns
+        for rule in canonical_basis(context.subcontext(attributes=c))
+        if not rule.contradictory
+    ]
+    truisms += [
+        f"{a}, {b} -> ⊥"
+        for c in columns
+        for a, b in combinations(c, 2)
+        if not context.extent([a, b])
+    ]
+    scales = fcakit.Implications(truisms, context.attributes)
+    assert len(short) < len(whole) == len(canonical_basis(context))
+    assert not short.check(context)
+    assert not any(scales.entails(rule) for rule in short)
+    assert fcakit.Implications([*scales, *short], context.attributes).entails(whole)
+    for line in (partial := lines("--min-confidence", "70%", "--min-support", "3")):
+        left, right, count, lift = re.fullmatch(
+            r"(.*) → (.*) \((\d+) obj.*lift (.*)\)", line
+        ).groups()
+        left, right = ([m for m in side.split(", ") if m != "∅"] for side in (left, right))
+        both, each = (
+            len(context.extent(left + right)),
+            [len(context.extent(s)) for s in (left, right)],
+        )
+        assert (int(count), lift) == (both, f"{10 * both / (each[0] * each[1]):.2f}")
+        assert not any(m in scales.closure(set(left + right) - {m}) for m in right)
+    assert len(partial) > 20
+    assert lines("--min-confidence", "70%", "--min-support", "3", "--top", "3") == partial[:3]

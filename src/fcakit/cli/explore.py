@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fcakit.cli import options
-from fcakit.cli.rules import protect
+from fcakit.cli.command import OUTPUT, command, spare
 from fcakit.cli.source import takes_file
 from fcakit.core.errors import InputError
 
@@ -18,22 +18,23 @@ if TYPE_CHECKING:
     from fcakit.rules.exploration import Exploration
     from fcakit.rules.implications import Implication
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
-
-@click.command()
+@command("Find a domain's implications by answering questions.")
 @click.option(
     "--attributes",
-    metavar="A,B,…",
+    metavar="A,B",
     help="Start without examples. FILE is then the new file to save the answers in.",
 )
 @click.option("--background", metavar="RULES", help="A file of implications not to ask about.")
 @click.option(
     "--save",
-    type=_FILE,
+    type=OUTPUT,
+    metavar="FILE",
     help="Keep the answers in this file.  [default: FILE's name with .exploration.json, here]",
 )
-@click.option("--examples", type=_FILE, help="Write the examples to this file, as a context.")
+@click.option(
+    "--examples", type=OUTPUT, metavar="FILE", help="Write the examples to this file, as a context."
+)
 @options.style
 @options.output
 @takes_file
@@ -65,8 +66,8 @@ def explore(
     if examples:
         output_format(examples, None)
     exploration, save = _opened(reading, attributes, background, save)
-    protect(output, background, save, examples)
-    protect(examples, background, save, file)
+    for other in output, examples:
+        spare(other, [save])
     with options.opened(output) as out:
         exploration.save(save)
         if exploration.answers:

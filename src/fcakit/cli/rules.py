@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fcakit.cli import options
-from fcakit.cli.source import reads_context
+from fcakit.cli.command import command
+from fcakit.cli.source import takes_file
 
 if TYPE_CHECKING:
     from fcakit.core.context import Context
@@ -17,16 +18,13 @@ if TYPE_CHECKING:
 _EXACT = ["canonical", "proper", "generators"]
 _PARTIAL = ["minimal", "luxenburger"]
 
-
-def _filter(name: str, place: str) -> options.Decorator:
-    text = f"Keep rules with this attribute {place}. Can be repeated."
-    return click.option(name, multiple=True, metavar="ATTRIBUTE", help=text)
+_remark = logging.getLogger("fcakit").info
 
 
-@click.command()
+@command("List implications or association rules.")
 @click.option(
     "--basis",
-    type=click.Choice(_EXACT + _PARTIAL, case_sensitive=False),
+    type=options.choice(*_EXACT, *_PARTIAL),
     metavar="KIND",
     help="For implications: canonical, proper (premises) or generators. For association rules: "
     "minimal or luxenburger.  [default: canonical, or minimal with --min-confidence]",
@@ -37,24 +35,27 @@ def _filter(name: str, place: str) -> options.Decorator:
     "List association rules that hold for P percent of the objects with the premise.  "
     "[default: 80% for their bases]",
 )
-@_filter("--premise", "on the left")
-@_filter("--conclusion", "on the right")
-@_filter("--attribute", "on either side")
-@click.option("--top", type=click.IntRange(min=1), metavar="N", help="List only the first N.")
+@options.attributes("--premise", "Keep rules with these attributes on the left.")
+@options.attributes("--conclusion", "Keep rules with these on the right.")
+@options.attributes("--attribute", "Keep rules with these on either side.")
+@options.number("--top", "List only the first N.")
 @click.option("--background", metavar="RULES", help="Leave out what follows from these.")
 @click.option(
     "--check",
     metavar="RULES",
     help="Instead, list the counterexamples to the implications in this file, and fail if any.",
 )
-@click.option("--count", "count_only", is_flag=True, help="Print only the number of rules.")
+@click.option(
+    "--unabridged", is_flag=True, help="In text, keep what follows from a table's scales too."
+)
+@options.count
 @options.style
 @options.output
 @options.jobs
 @options.progress
-@reads_context
+@takes_file
 def rules(
-    context: "Context",
+    reading: dict[str, Any],
     basis: Any,
     min_support: options.Support,
     min_confidence: float | None,
@@ -64,6 +65,7 @@ def rules(
     top: int | None,
     background: str | None,
     check: str | None,
+    unabridged: bool,
     count_only: bool,
     style: "Style | None",
     output: Path | None,
@@ -78,8 +80,8 @@ def rules(
       fcakit rules animals.csv --min-support 2 --conclusion "lays eggs"
       fcakit rules baskets.dat --min-support 1% --min-confidence 60% -o rules.csv
     """
+    from fcakit.formats.api import read_scaled
     from fcakit.rules.algebra import matching
-    from fcakit.rules.notation import Vocabulary
     from fcakit.rules.reading import read_implications
     from fcakit.rules.writing import association_lines, implication_lines, violation_lines
 
@@ -90,11 +92,18 @@ def rules(
         raise click.UsageError("--min-confidence goes with --basis minimal or luxenburger")
     if background and basis != "canonical":
         raise click.UsageError("--background goes only with the canonical basis")
-    protect(output, background, check)
-    style, labels = options.style_of(style, output, count_only), context.attribute_labels
-    wanted = [
-        labels.locate(Vocabulary(labels)(names)) for names in (premise, conclusion, attribute)
-    ]
+    style = options.style_of(style, output, count_only)
+    context, scaling = read_scaled(**reading)
+    labels, abridgement = context.attribute_labels, None
+    if (
+        scaling
+        and style == "text"
+        and not (unabridged or count_only or check or basis == "generators")
+    ):
+        from fcakit.rules.abridging import Abridgement
+
+        abridgement = Abridgement(context, scaling)
+    wanted = [labels.locate(options.named(context, n)) for n in (premise, conclusion, attribute)]
     given = read_implications(path, context.attributes) if (path := check or background) else None
     failed = 0
     with options.opened(output) as file:
@@ -103,11 +112,12 @@ def rules(
             violations = given.check(context)
             count, lines = len(violations[:top]), violation_lines(violations[:top], style)
             failed, summary = len(violations), f"{len(given) - len(violations):,} of {len(given):,}"
-            logging.getLogger("fcakit").info("%s implications hold.", summary)
+            _remark("%s implications hold.", summary)
         elif basis in _EXACT:
             found = _implications(context, basis, min_support, given, progress)
             if any(map(len, wanted)):
                 found = found[matching(found.premises, found.conclusions, *wanted)]
+            found = abridgement.implications(found) if abridgement else found
             found = found[:top] if top else found
             count, lines = len(found), implication_lines(found, style)
         else:
@@ -118,18 +128,15 @@ def rules(
             partial = associations(context, objects, share, fraction, basis, jobs, progress)
             if top or any(map(len, wanted)):
                 kept = matching(partial.left.each(), partial.right.each(), *wanted)
-                partial = partial.take(kept[:top])
+                partial = partial.take(kept if abridgement else kept[:top])
+            partial = abridgement.associations(partial, top) if abridgement else partial
             count, lines = len(partial.counts), association_lines(partial, labels.names, style)
         file.writelines([b"%d\n" % count] if count_only else lines)
         file.flush()
+    if abridgement:
+        _remark("What follows from the scales is left out; --unabridged keeps it.")
     if failed:
         raise SystemExit(1)
-
-
-def protect(output: Path | None, *inputs: str | Path | None) -> None:
-    """Refuse to write over a file that the command reads."""
-    if output and output.resolve() in [Path(path).resolve() for path in inputs if path]:
-        raise click.UsageError(f"{output} is needed for something else, and would be lost")
 
 
 def _implications(

@@ -48,12 +48,19 @@ def read(
     :param decimal: ``"point"`` or ``"comma"``, for numbers like 1,234.
     :param dates: ``"day-first"`` or ``"month-first"``, for dates like 01/02/2024.
     """
-    source = Source(path, texts=texts, **hints)
-    context, _, scaling = read_source(source, format, scales)
+    return read_scaled(path, format, scales, texts=texts, **hints)[0]
+
+
+def read_scaled(
+    path: File, format: str | None, scales: "Scales | Scaling | None", **others: Any
+) -> "tuple[Context, Scaling | None]":
+    """What `read` gives, and the scaling if the file is a many-valued table."""
+    source = Source(path, **others)
+    context, format, scaling = read_source(source, format, scales)
     if scaling and (left_out := scaling.left_out):
         source.notes.append(f"left out {left_out}; --scale keeps a column")
     remark(source)
-    return context
+    return context, scaling if format == "table" else None
 
 
 def read_table(path: File, **hints: Unpack[Hints]) -> "Table":

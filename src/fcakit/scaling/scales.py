@@ -62,6 +62,9 @@ class Boolean(Scale):
         return [name]
 
     def apply(self, column: Column) -> States:
+        for k, text in enumerate(column.coded.texts):
+            if fold(text) not in MARKS:
+                raise column.refuse(k, "which is neither a cross nor empty, neither yes nor no")
         return _answers(column, no=())
 
 
@@ -98,10 +101,7 @@ class Dichotomic(Scale):
 
 def _answers(column: Column, no: Sequence[int]) -> States:
     texts, codes = column.coded
-    values = list(map(fold, texts))
-    for k, value in enumerate(values):
-        if value not in MARKS:
-            raise column.refuse(k, "which is neither a cross nor empty, neither yes nor no")
+    values = map(fold, texts)
     return States(codes, [(0,) if v in YES else no if v in NO else () for v in values])
 
 
