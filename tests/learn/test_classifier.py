@@ -145,6 +145,14 @@ def test_numbers_are_scaled_and_not_cut_at_zero(form):
     assert model.predict(table([0.5, 2.5, 7.5, 99])).tolist() == [0, 0, 1, 1]
 
 
+def test_a_matrix_and_a_frame_stand_in_for_each_other():
+    frame, labels = pd.DataFrame({"b": [1.5, 2, 8, 9], "a": [3.5, 1, 2, 3]}), [0, 0, 1, 1]
+    for first, second in (frame, frame.to_numpy()), (frame.to_numpy(), frame):
+        assert HypothesisClassifier().fit(first, labels).predict(second).tolist() == labels
+    with pytest.raises(InputError, match="fitted on a cross table"):
+        HypothesisClassifier().fit(frame > 2, labels).predict(frame)
+
+
 def test_accuracy_on_numbers():
     assert cross_val_score(HypothesisClassifier(), *load_wine(return_X_y=True)).mean() > 0.93
 

@@ -23,6 +23,12 @@ def test_booleans_are_dichotomic_and_numbers_keep_their_order():
     assert scaler.get_feature_names_out().tolist() == list(context.attributes)
 
 
+def test_a_new_value_in_a_column_of_yes_and_no_sets_nothing():
+    scaler = TableScaler().fit({"pets": [0, 1, 1], "vote": ["y", "n", "n"]})
+    context = scaler.context({"pets": [2, 1], "vote": ["y", "abstain"]})
+    assert [context.intent(name) for name in "01"] == [("vote=yes",), ("pets=yes",)]
+
+
 def test_scales_of_the_user_win():
     scaler = TableScaler({"LEGS": "nominal"}).fit({"legs": [2, 4, 6]})
     assert scaler.scaling_.attributes == ("legs=2", "legs=4", "legs=6")

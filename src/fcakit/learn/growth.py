@@ -15,7 +15,7 @@ UNIT = 1 << 30  # the masses of all objects together, as a whole number
 LONGEST = 10  # of a generator
 
 _RATE = 0.2
-_MOST_DRAWS = 48
+_MOST_DRAWS = 24
 
 
 class State(NamedTuple):

@@ -101,7 +101,13 @@ def context_of(X: Any, scaler: Scaler, attributes: Labels | None = None) -> Cont
     if scaler is not None:
         names = map("{}{}".format, scaler.columns.tolist(), scaler.conditions())
         return Context(scaler.apply(csr_array(X, dtype=np.float64)), None, names)
-    context = X if isinstance(X, Context) else Context(X)
+    try:
+        context = X if isinstance(X, Context) else Context(X)
+    except InputError as error:
+        raise InputError(
+            f"the classifier was fitted on a cross table, and this is none ({error}); "
+            "a TableScaler before the classifier takes any values"
+        ) from None
     own = context.attribute_labels
     if attributes is None or (own.size, own.given) == (attributes.size, attributes.given):
         return context

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Self
 
 import numpy as np
@@ -190,10 +190,17 @@ class TableScaler(_Scaler):
 
     def context(self, X: Any) -> Context:
         check_is_fitted(self)
-        return self.scaling_.apply(self._table(X, reset=False))
+        table, names = self._table(X, reset=False), list(filter(None, self.scaling_.scales))
+        columns = [column for column in table.columns if column.name]
+        numbered = list(map(str, range(len(names))))
+        fitted_on_matrix = names == numbered and not set(names) & set(table.names)
+        if len(columns) == len(names) and (fitted_on_matrix or not has_names(X)):
+            renamed = (replace(c, name=name) for c, name in zip(columns, names, strict=True))
+            table = Table(list(renamed), len(table))
+        return self.scaling_.apply(table)
 
     def _table(self, X: Any, reset: bool) -> Table:
-        """Columns with names are found by them. Others get scikit-learn's checks."""
+        """A matrix gets scikit-learn's checks."""
         if has_names(X):
             table = table_of(X)
             if reset:

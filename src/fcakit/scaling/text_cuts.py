@@ -49,8 +49,9 @@ class Cuts:
 
     def conditions(self) -> list[str]:
         """What follows the column's name in each attribute, such as ``>2``."""
-        pairs = zip(self.above.tolist(), self.values.tolist(), strict=True)
-        return ["≤>"[above] + number_text(value) for above, value in pairs]
+        values, places = np.unique(self.values, return_inverse=True)
+        texts = [[sign + number_text(value) for value in values.tolist()] for sign in "≤>"]
+        return list(np.array(texts, object)[self.above.astype(int), places])
 
     def to_dict(self) -> dict[str, Any]:
         return {name: array.tolist() for name, array in vars(self).items()}

@@ -1,9 +1,10 @@
 """Texts in any script as sequences of tokens: words, numbers and punctuation marks."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -56,12 +57,11 @@ class Tokens:
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Tokens":
         # What stands between spaces recurs, so only its distinct forms go through the pattern.
-        forms: dict[str, int] = {}
-        pieces = [
-            np.array([forms.setdefault(form, len(forms)) for form in text.split()], np.int64)
-            for text in texts
+        forms: dict[str, int] = defaultdict(count().__next__)
+        pieces = [np.fromiter(map(forms.__getitem__, text.split()), np.int64) for text in texts]
+        found = [
+            [form] if form.isascii() and form.isalnum() else TOKEN.findall(form) for form in forms
         ]
-        found = list(map(TOKEN.findall, forms))
         spelled = Coded.of(list(chain.from_iterable(found)))
         bounds = offsets_of(np.fromiter(map(len, found), np.int64))
         places = np.concatenate([np.empty(0, np.int64), *pieces])

@@ -154,7 +154,9 @@ class TextScaling:
     @cached_property
     def _wordlike(self) -> NDArray[np.bool_]:
         markers = set(map(pattern_of, self.options.markers))
-        return np.array([term in markers or bool(_WORDLIKE.search(term)) for term in self.terms])
+        return np.array(
+            [t[0].isalnum() or t in markers or bool(_WORDLIKE.search(t)) for t in self.terms]
+        )
 
     def spans(self, text: str, attribute: str) -> list[tuple[int, int]]:
         """From where to where the term of an attribute stands in a text."""
