@@ -10,7 +10,6 @@ import pytest
 from tables import contranominal, defrein, positions
 
 import fcakit
-from fcakit.learn.classifier import HypothesisClassifier
 
 TABLE = np.random.default_rng(3).random((40, 13)) < 0.45
 CONCEPTS = naive.concepts(TABLE)
@@ -148,7 +147,7 @@ def test_a_box_and_sets_of_attributes():
 
 
 def test_hypotheses_are_taken_into_an_iceberg():
-    model = HypothesisClassifier().fit(fcakit.Context(TABLE), TABLE[:, :3].sum(1) > 1)
+    model = fcakit.HypothesisClassifier().fit(fcakit.Context(TABLE), TABLE[:, :3].sum(1) > 1)
     hypotheses = model.explain(fcakit.Context(TABLE[:1]))[0].supporting[:3]
     diagram = fcakit.draw(model.context_, max_concepts=5, highlight={"for": hypotheses})
     assert {c.intent for c in marked(diagram, "for")} == {h.intent for h in hypotheses}

@@ -143,6 +143,14 @@ def test_a_planar_lattice_has_no_crossings(layout):
     assert check(fcakit.draw(grid, layout=layout)).crossings() == 0
 
 
+@pytest.mark.parametrize("size", [7, 10])
+def test_a_grid_has_straight_lines(size):
+    stairs = np.tri(size, size - 1, -1, dtype=bool)
+    diagram = fcakit.draw(fcakit.Context([np.append(a, b) for a in stairs for b in stairs]))
+    vectors = np.round(np.diff(diagram.positions[diagram.poset.covers], axis=1)[:, 0], 3)
+    assert len(np.unique(vectors, axis=0)) == 2
+
+
 def test_like_attributes_stand_in_their_order():
     diagram = fcakit.draw(fcakit.Context(np.eye(7, dtype=bool)))
     assert np.all(np.diff(diagram.positions[diagram.poset.attribute_concepts, 0]) > 0)
@@ -159,7 +167,10 @@ def test_sifting_finds_the_cheapest_column():
     from fcakit.diagram.graph import LAYER, Graph, Style
     from fcakit.diagram.sifting import Grid, anneal
 
-    graph, random = Graph.of(fcakit.Lattice(defrein()).lower_sets, []), np.random.default_rng(0)
+    graph, random = (
+        Graph.of(fcakit.Lattice(defrein()).lower_sets, np.zeros(21)),
+        np.random.default_rng(0),
+    )
     x, y = random.random(21) * 600, graph.depth * LAYER
     style = Style(*[0.0] * 10)._replace(clear=9.0, apart=1e-1, hit=3.0)
 

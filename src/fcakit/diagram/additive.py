@@ -12,42 +12,51 @@ from fcakit.diagram.graph import LAYER, Drawing, Floats, Graph, Ints, Style
 
 class Sums(NamedTuple):
     terms: Floats
-    """A row for each vector, with a 1 for each node that it goes into."""
+    """A row for each vector, with the number of times that it goes into each node."""
     loose: int
     """The bottom, if its sum would put it far below the rest, or else -1."""
     regularity: float
     """The share of the edges that are a single vector."""
 
     @classmethod
-    def of(cls, graph: Graph) -> "Sums":
-        """A node brings a vector if those above it would not give it a place of its own."""
+    def of(cls, graph: Graph, straight: bool) -> "Sums":
+        """A node brings a vector if those above it would not give it a place of its own.
+
+        If ``straight``, a chain of such nodes shares one vector, and so lies on a line.
+        """
         count = len(graph.depth)
         above: list[list[int]] = [[] for _ in range(count)]
         for upper, lower in zip(graph.upper.tolist(), graph.lower.tolist(), strict=True):
             above[lower].append(upper)
         sums, vectors = [0] * count, 0
+        lines: list[int] = []  # of each vector, the first in its chain
+        open_ends: dict[int, int] = {}
         taken = {0} if np.sum(graph.depth == 0) > 1 else set()
         for node in np.argsort(graph.depth, kind="stable").tolist():
             for upper in above[node]:
                 sums[node] |= sums[upper]
             if sums[node] in taken:
                 sums[node] |= 1 << vectors
-                vectors += 1
+                parent = above[node][0] if straight and len(above[node]) == 1 else -1
+                lines.append(open_ends.pop(parent, vectors))
+                open_ends[node], vectors = lines[-1], vectors + 1
             taken.add(sums[node])
         size = vectors // 8 + 1
         packed = np.frombuffer(b"".join(s.to_bytes(size, "little") for s in sums), np.uint8)
         bits = np.unpackbits(packed.reshape(count, size), axis=1, bitorder="little")
         terms = np.ascontiguousarray(bits[:, : vectors + 1].T, float)
         lengths = terms.sum(0)
-        steps, bottoms, loose = (
-            lengths[graph.lower] - lengths[graph.upper],
-            np.flatnonzero(graph.height == 0),
-            -1,
-        )
+        steps = lengths[graph.lower] - lengths[graph.upper]
+        bottoms, loose = np.flatnonzero(graph.height == 0), -1
         if len(bottoms) == 1 and steps[graph.lower == bottoms[0]].min() > 1:
             loose = int(bottoms[0])
             terms[:, loose], terms[-1, loose] = 0, 1
-        return cls(terms[: vectors + (loose >= 0)], loose, float(np.mean(steps == 1)))
+            lines.append(vectors)
+        firsts, rows = np.unique(lines, return_inverse=True)
+        merged = np.zeros((len(firsts), count))
+        for row, term in zip(rows.tolist(), terms, strict=False):
+            merged[row] += term
+        return cls(merged, loose, float(np.mean(steps == 1)))
 
 
 def additive(

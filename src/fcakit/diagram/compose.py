@@ -15,24 +15,26 @@ from fcakit.diagram.scene import Label, Node, Scene
 from fcakit.diagram.text import LINE, printable, width_of
 from fcakit.order.poset import Poset
 
+_ELBOW_ROOM = 100.0  # the layout makes room for labels up to this width; stretching, for the rest
 _NARROWEST = 360.0  # of a picture with notes
 
 
 def compose(
     poset: Poset, names: Naming, looks: Looks, title: str, caption: str, layout: Layout, seed: int
 ) -> tuple[Scene, Layout]:
-    named = np.array([node for node, kind, _ in names.labels if kind != "support"], np.int64)
-    graph = Graph.of(poset.lower_sets, named)
-    nodes, edges, legend = looks.apply(poset, graph, radius_of(graph))
-    radii = np.array([node.reach for node in nodes])
-    drawing, layout = lay_out(graph, layout, seed)
-    x, y = _in_reading_order(drawing, poset, names.attributes)
     boxes = Boxes(
         np.array([node for node, _, _ in names.labels], np.int64),
         np.array([-1.0 if kind == "attributes" else 1.0 for _, kind, _ in names.labels]),
         np.array([max(map(width_of, lines)) + 6 for _, _, lines in names.labels]),
         np.array([len(lines) * LINE + 2 for _, _, lines in names.labels]),
     )
+    widths, named = np.zeros(len(poset)), [kind != "support" for _, kind, _ in names.labels]
+    np.maximum.at(widths, boxes.nodes, boxes.widths.clip(0, _ELBOW_ROOM) * named)
+    graph = Graph.of(poset.lower_sets, widths)
+    nodes, edges, legend = looks.apply(poset, graph, radius_of(graph))
+    radii = np.array([node.reach for node in nodes])
+    drawing, layout = lay_out(graph, layout, seed)
+    x, y = _in_reading_order(drawing, poset, names.attributes)
     (x, y), (lefts, tops), far = place(graph, cleared(graph, (x, y), radii.max()), radii, boxes)
     left, right = (
         np.append(x - radii, lefts).min(),

@@ -29,11 +29,11 @@ class Graph(NamedTuple):
     """The longest path from above."""
     height: Ints
     """The longest path from below."""
-    labelled: Floats
-    """1 for a node that has a label, or else 0."""
+    widths: Floats
+    """Of each node's names, or 0."""
 
     @classmethod
-    def of(cls, below: Sets, labelled: Ints) -> "Graph":
+    def of(cls, below: Sets, widths: Floats) -> "Graph":
         """The graph in which each node has these lower neighbours."""
         count = len(below)
         upper, lower = below.owners.astype(np.int64), below.members.astype(np.int64)
@@ -53,7 +53,7 @@ class Graph(NamedTuple):
             turns[:, 1:].copy(),
             depth,
             height,
-            np.isin(np.arange(count), labelled).astype(float),
+            widths,
         )
 
 
@@ -67,7 +67,7 @@ class Style(NamedTuple):
     apart: float
     """The least distance between the centres of two nodes."""
     elbow: float
-    """And this much more if both have labels, where sifting can make room."""
+    """Sifting also keeps them apart by this share of the narrower one's names."""
     hit: float
     """The cost of breaking ``clear`` or ``apart``."""
     graze: float

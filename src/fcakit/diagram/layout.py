@@ -51,7 +51,7 @@ def _small(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
         clear=radius_of(graph) + _MARGIN,
         airy=16.0,
         apart=40.0,
-        elbow=20.0 * (edges > 60),
+        elbow=0.9 * (edges > 60),
         hit=16.0,
         graze=1.0,
         slant=0.5 / frame.layer**2,
@@ -63,13 +63,17 @@ def _small(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
     best = min(tries, key=lambda drawing: _rank(judge(graph, drawing[0], drawing[1], style), 0))
     yield _rank(judge(graph, *best, style), 0), "layered", best
     if layout != "layered":
-        sums, moves = Sums.of(graph), min(1500, 60_000_000 // edges**2)
+        sums, moves = Sums.of(graph, straight=False), min(1500, 60_000_000 // edges**2)
+        if sums.regularity == 1:
+            sums = Sums.of(graph, straight=True)
         style = style._replace(slant=0.5 / LAYER**2, rise=1 / LAYER)
         # Long flat vectors set the parts of a lattice side by side.
         level = style._replace(slant=0.25 / LAYER**2, rise=1.5 / LAYER)
+        # In an iceberg most edges lead to leaves, and lie too flat if they are parallel.
+        discount = _PARALLEL if np.sum(graph.height == 0) == 1 else -_PARALLEL
         for _ in range(8 if sums.regularity > 0.85 or edges < 40 else 3):
             drawing = additive(graph, sums, best[0], level, step, moves, random)
-            yield _rank(judge(graph, *drawing, style), _PARALLEL), "additive", drawing
+            yield _rank(judge(graph, *drawing, style), discount), "additive", drawing
 
 
 def _rank(verdict: Verdict, discount: float) -> float:
@@ -85,7 +89,7 @@ def _large(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
         clear=radius + _MARGIN,
         airy=0.0,
         apart=20.0,
-        elbow=22.0,
+        elbow=0.65,
         hit=48.0,
         graze=0.0,
         slant=0.1 / frame.layer**2,
@@ -93,7 +97,7 @@ def _large(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
         skew=0.25,
         lean=0.1,
     )
-    sums = Sums.of(graph)
+    sums = Sums.of(graph, straight=True)
     both = layout == "additive" or (layout == "auto" and sums.regularity > 0.95)
     sweeps = 4 if both or edges > 3000 else 8 if edges > 600 else 12
     best = layered(graph, frame, style, 7.0, sweeps, random)
@@ -101,7 +105,9 @@ def _large(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Found]:
     crossings = judge(graph, *best, style).crossings
     yield crossings, "layered", best
     if both:
-        moves = (1 + min(120, 8_000_000 // edges**2)) * (20 if layout == "additive" else 1)
+        # With few crossings to remove, the first fit is nearly the best.
+        moves = 6 + min(120, crossings // 4, 8_000_000 // edges**2)
+        moves *= 20 if layout == "additive" and edges < 3000 else 1
         zoom = min(2.5, 1 + crossings**0.5 / 60)  # it is sought at a smaller scale
         small = style._replace(
             clear=style.clear / zoom, apart=14.0, hit=3.0, slant=0.3 / LAYER**2, rise=1 / LAYER

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakit.core.jit import kernel
+from fcakit.core.jit import inline, kernel
 from fcakit.diagram.graph import LAYER, Drawing, Floats, Graph, Ints
 
 _COLLISION = 1e6
@@ -122,13 +122,11 @@ def _choose(
                 confused += (likely & (v != own)) * rivals[side, v]
             costs[label, spot] += hiding * (hidden + beside) + 2.5 * confused
             costs[label, spot] += _COLLISION * struck
-    for turn in range(4):
+    for turn in range(3):
         for label in range(labels):
             least, best, own = np.inf, 0, nodes[label]
             for spot in range(options):
                 cost, cx, cy = costs[label, spot], spots[0, label, spot], spots[1, label, spot]
-                # Halfway along the line that would lead from the node to the label.
-                midway = (y[own] + cy + (half[1, label] if cy < y[own] else -half[1, label])) / 2
                 for other in range(labels if cost < least else 0):
                     if other != label and chosen[other] >= 0:
                         ox, oy = spots[0, other, chosen[other]], spots[1, other, chosen[other]]
@@ -137,9 +135,19 @@ def _choose(
                             abs(cx - ox) - half[0, label] - w - 2, abs(cy - oy) - half[1, label] - h
                         )
                         cost += _COLLISION * (gap < 0) + 0.5 * (gap < 5 and nodes[other] != own)
-                        cost += 5 * (abs(x[own] - ox) < w and abs(midway - oy) < h)
+                        theirs = nodes[other]
+                        cost += 5 * _blocks(ox, oy, w, h, x[own], y[own], cy)
+                        cost += 5 * _blocks(
+                            cx, cy, half[0, label], half[1, label], x[theirs], y[theirs], oy
+                        )
                 if cost < least:
                     least, best = cost, spot
             chosen[label] = best
-            if turn == 3:
+            if turn == 2:
                 costs[label, best] = least
+
+
+@inline
+def _blocks(cx: float, cy: float, w: float, h: float, x: float, y: float, label_y: float) -> bool:
+    """Whether a box stands between a node and its label."""
+    return abs(x - cx) < w and (cy - y) * (label_y - cy) > 0 and abs(label_y - cy) > h

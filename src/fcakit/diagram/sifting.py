@@ -151,7 +151,7 @@ def _profile(
                         _node_shadows(grid, nodes, lamp, away, size, cost)
     count = 0
     for w in range(len(x) if style.hit else 0):
-        apart = style.apart + style.elbow * graph.labelled[v] * graph.labelled[w]
+        apart = max(style.apart, style.elbow * min(graph.widths[v], graph.widths[w]))
         room = apart * apart - (y[w] - height) * (y[w] - height)
         if w != v and room > 1:
             half = np.sqrt(room) - 0.01
