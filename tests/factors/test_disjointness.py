@@ -9,7 +9,7 @@ from tables import defrein, tables
 
 import fcakit
 from fcakit import disjointness
-from fcakit.factors import families
+from fcakit.factors import families, owners
 
 CONTEXT = defrein()
 ALL = fcakit.mine(CONTEXT, order="given")
@@ -71,6 +71,7 @@ def test_against_the_definition(table, seed, batch):
     targets, family = (concepts[random.integers(len(concepts), size=n)] for n in (5, seed % 13))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(families, "BATCH", batch)
+        patch.setattr(owners, "_MANY", 0 if seed % 3 else math.inf)
         for among, pairs in (None, list(targets)), (iter(family), list(family)):
             result = disjointness(context, targets, among)
             expected = [naive_factors.overlap([target], pairs) for target in targets]

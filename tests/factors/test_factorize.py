@@ -17,7 +17,7 @@ from tables import contranominal, defrein, positions, tables
 
 import fcakit
 from fcakit import factorize, order_by_coverage
-from fcakit.factors import cover, disjoint, essential
+from fcakit.factors import disjoint, essential, ordering
 
 TINY = tables(small=[1, 2, 3, 4, 5], large=[5]).filter(np.any)
 
@@ -107,16 +107,17 @@ def test_essential_crosses(table, work):
 def test_order_by_coverage(table, contenders):
     concepts = fcakit.mine(fcakit.Context(table))[:40]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cover, "_CONTENDERS", contenders)
+        patch.setattr(ordering, "_CONTENDERS", contenders)
         result = order_by_coverage(concepts.context, concepts)
     checked(table, result)
     assert sorted(result) == sorted(map(tuple, concepts))
 
 
-def test_ordering_a_large_family():
-    context = random_context(40, 20, 0.5)
+@pytest.mark.parametrize("shape", [(40, 20, 0.5), (400, 70, np.repeat([0.5, 0.01], [7, 63]))])
+def test_ordering_a_large_family(shape):
+    context = random_context(*shape)
     concepts = fcakit.mine(context)
-    assert len(concepts) > 1000
+    assert len(concepts) > 400
     result, left = order_by_coverage(context, concepts), context.to_numpy()
     extents, intents = result.extent_sets().to_dense(), result.intent_sets().to_dense()
     for i in range(np.count_nonzero(result.gains)):

@@ -16,7 +16,7 @@ from tables import contranominal, defrein, positions, tables
 import fcakit
 from fcakit.cli.main import fcakit as command
 from fcakit.mining.run import Run
-from fcakit.order import ranking, stability
+from fcakit.order import measures, ranking, stability
 from fcakit.order.steps import stepwise
 from fcakit.order.strong import StrongSearch
 
@@ -63,6 +63,20 @@ def test_measures_of_any_concepts_in_any_sequence(table, support, seed):
         gap = expected["delta-stability"][i]
         assert high[i] == (1 - 2.0**-gap if any(x < a for x, _ in everything) else 1)
         assert low[i] >= 1 - table.shape[1] * 2.0**-gap - 1e-14
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stability_of_large_concepts(seed):
+    random = np.random.default_rng(seed)
+    table = np.repeat(random.random((14, 6)) < 0.7, random.choice([1, 40, 60, 300], 14), axis=0)
+    concepts, exact = (
+        fcakit.mine(fcakit.Context(table)),
+        naive_order.stabilities(naive.concepts(table)),
+    )
+    assert np.count_nonzero(concepts.supports > measures._LARGE) > 1
+    risks = [1 - exact[positions(concept.intent)] for concept in concepts]
+    expected = [log2(r.denominator) - log2(r.numerator) if r else inf for r in risks]
+    assert fcakit.measure(concepts, "log-stability").tolist() == pytest.approx(expected, 1e-13)
 
 
 def test_stability_beyond_floats_and_beyond_counting():
@@ -124,6 +138,29 @@ def test_the_top_without_mining(by, n, support, full, monkeypatch):
     assert list(fcakit.top(context, n, by, support)) == expected
 
 
+@pytest.mark.parametrize("n", [4, 12, 40, 90])
+def test_ties_in_delta_stability_go_by_support(n, monkeypatch):
+    random = np.random.default_rng(0)
+    context = fcakit.Context(random.random((48, 13)) < np.linspace(0.5, 0.97, 13))
+    monkeypatch.setattr(ranking, "_CONCEPT", inf)
+    monkeypatch.setattr(ranking, "_among_all", None)
+    expected = head(fcakit.mine(context, order="given"), "delta-stability", n)
+    assert list(fcakit.top(context, n, "delta-stability")) == expected
+
+
+@pytest.mark.parametrize("by", ["stability", "delta-stability", "lift"])
+def test_a_ranking_without_end_is_refused(by):
+    with pytest.raises(fcakit.TooManyConceptsError, match=f"to rank by {by}; .*minimum support"):
+        fcakit.top(contranominal(60), 5, by)
+
+
+def test_too_many_hard_stabilities_are_refused(monkeypatch):
+    monkeypatch.setattr(ranking, "_HARD_STEPS", 0)
+    context = fcakit.Context(np.random.default_rng(0).random((85, 200)) < 0.85)
+    with pytest.raises(fcakit.InputError, match="rank by delta-stability"):
+        fcakit.top(context, 1, min_support=70)
+
+
 def test_the_top_of_a_lattice_too_large_to_mine():
     table = np.vstack([~np.eye(60, dtype=bool), np.repeat(np.eye(60, dtype=bool)[:2], 40, 0)])
     best = fcakit.top(fcakit.Context(table), 2)
@@ -133,7 +170,7 @@ def test_the_top_of_a_lattice_too_large_to_mine():
 @pytest.mark.parametrize("by", ["log-stability", "delta-stability", "separation"])
 def test_the_top_of_many_batches(by, monkeypatch):
     monkeypatch.setattr(ranking, "_SPARE", 10)
-    monkeypatch.setattr(ranking, "_CONCEPT", 0)
+    monkeypatch.setattr(ranking, "_directly", lambda *_: None)
     context = fcakit.Context(np.random.default_rng(0).random((70, 36)) < 0.5)
     concepts = fcakit.mine(context, order="given")
     assert len(concepts) > 70_000

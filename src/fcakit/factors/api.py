@@ -10,10 +10,10 @@ from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.factors.blocks import diagonal_blocks
 from fcakit.factors.boolean import boolean_factors
-from fcakit.factors.cover import Goal, coverage_order
 from fcakit.factors.disjoint import disjoint_factors
 from fcakit.factors.factorization import Factorization
 from fcakit.factors.families import Family, family_of, has_long_rows
+from fcakit.factors.ordering import Goal, coverage_order
 from fcakit.mining.run import require_context
 
 Kind = Literal["boolean", "disjoint", "blocks"]

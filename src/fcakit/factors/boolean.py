@@ -4,10 +4,11 @@ import numpy as np
 
 from fcakit.core.context import Context
 from fcakit.core.sets import Sets
-from fcakit.factors.cover import Cover, Goal
+from fcakit.factors.cover import Cover
 from fcakit.factors.exact import exact_cover
 from fcakit.factors.factorization import Factorization
 from fcakit.factors.greedy import Found, Greedy
+from fcakit.factors.ordering import Goal
 
 _SEARCH, _EXCHANGE = 3 * 10**7, 10**8  # in crosses visited
 

@@ -1,24 +1,14 @@
-"""Counting how often each cross is covered, and ordering concepts so that coverage grows fast."""
-
-from collections.abc import Iterable
-from heapq import heapify, heappop, heapreplace
-from typing import NamedTuple
+"""Counting how often each cross is covered."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.bits import pointer
-from fcakit.core.context import Context
 from fcakit.core.jit import kernel
-from fcakit.core.sets import Indices, Sets, batches_of
-from fcakit.factors.factorization import Factorization
-from fcakit.factors.families import BATCH, Part
+from fcakit.core.sets import Sets
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
-
-_BAND = 0.8  # concepts within this share of the highest bound are measured again together
-_CONTENDERS = 1 << 13
 
 
 class Cover:
@@ -45,67 +35,6 @@ class Cover:
         sets = extents.offsets, extents.members, intents.offsets, intents.members
         _paint_each(*self._state, *sets, step, disjoint, gains)
         return gains
-
-
-class Goal(NamedTuple):
-    """Factors end at this many, or once they cover this many crosses."""
-
-    rank: int | None
-    crosses: int
-
-    def applied(self, context: Context, intents: Sets) -> Factorization:
-        """As many of some concepts as are needed and allowed, the most useful first."""
-        order, gains = coverage_order(context, intents, context.extents.sizes(intents))
-        needed = int(np.searchsorted(np.cumsum(gains), self.crosses)) + 1
-        count = min(needed, self.rank or needed)
-        return Factorization(context, intents.take(order[:count]), gains[:count])
-
-    def ends(self, result: Factorization) -> bool:
-        return len(result) == self.rank or bool(result.gains.sum() >= self.crosses)
-
-    def best(self, results: Iterable[Factorization]) -> Factorization:
-        return min(results, key=lambda r: (-min(r.gains.sum(), self.crosses), len(r), r.error))
-
-
-def coverage_order(context: Context, intents: Sets, supports: Indices) -> tuple[Longs, Longs]:
-    """The concepts that add crosses, each adding the most after those before it, and how many."""
-    # A gain never grows, so an old one is a bound. Only those near the top are kept up to date.
-    bounds = supports * intents.sizes
-    part = Part(context, np.ones(context.crosses, np.bool_))
-    cover = Cover(part.rows)
-    order, gains = [], []
-    while bounds.any() and not cover.counts.all():
-        if np.count_nonzero(cover.counts) > 0.2 * len(cover.counts):
-            left = np.zeros(context.crosses, np.bool_)
-            left[part.crosses] = cover.counts == 0
-            part = Part(context, left)
-            cover = Cover(part.rows)
-        floor = int(np.ceil(_BAND * bounds.max())) if len(bounds) > 1000 else 1
-        band = np.flatnonzero(bounds >= floor)
-        heights = np.minimum(supports, len(part.rows))
-        for batch in batches_of(heights[band], BATCH):
-            some = intents.take(band[batch])
-            bounds[band[batch]] = cover.gains(part.extents(some), some)
-        band = band[bounds[band] >= floor]
-        band = band[np.argsort(-bounds[band], kind="stable")]
-        count = min(_CONTENDERS, 1 + int(np.searchsorted(np.cumsum(heights[band]), BATCH)))
-        floor = bounds[band[count]] if count < len(band) else floor
-        band = band[:count]
-        some = intents.take(band)
-        extents = part.extents(some)
-        heap = list(zip((-bounds[band]).tolist(), range(len(band)), strict=True))
-        heapify(heap)
-        while heap and -heap[0][0] >= floor:
-            bound, i = heap[0]
-            gain = bounds[band[i]] = cover.paint(extents[i], some[i])
-            if gain < -bound:
-                heapreplace(heap, (-gain, i))
-                continue
-            heappop(heap)
-            order.append(band[i])
-            gains.append(cover.paint(extents[i], some[i], 1))
-            bounds[band[i]] = 0
-    return np.array(order, np.int64), np.array(gains, np.int64)
 
 
 @kernel

@@ -14,11 +14,12 @@ from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.inclusion import distinct
 from fcakit.core.sets import Indices, Sets, batches_of, joined
-from fcakit.factors.cover import Cover, Goal
+from fcakit.factors.cover import Cover
 from fcakit.factors.essential import clarified
 from fcakit.factors.factorization import Factorization, percent
 from fcakit.factors.families import BATCH
 from fcakit.factors.greedy import Greedy
+from fcakit.factors.ordering import Goal
 from fcakit.mining.run import Run
 
 _MINED = 20_000  # with more concepts than this, the candidates are found without mining

@@ -21,6 +21,7 @@ from fcakit.factors.greedy import Greedy
 
 # Effort is counted in crosses visited, so that the result does not depend on the machine.
 _IN_VAIN = 2 * 10**5, 5 * 10**7  # the least and the most to spend without saving a group
+_HOPE = 5  # further passes that may save as much as the last one
 _PAUSE = 3 * 10**7  # between chances for Ctrl-C
 _GREEDY_EFFORT = 1000  # for each essential cross
 
@@ -39,7 +40,7 @@ def exact_cover(context: Context, random: np.random.Generator) -> Sets:
     by_lines = min(members, objects, key=lambda side: np.count_nonzero(np.bincount(side)))
     best = _improved(small, cells, start := _grouped(by_lines), random, 3)
     labels = _greedy_start(small, needed, by_lines, len(best.bounds))
-    other = _improved(small, cells, _grouped(labels), random, 3)
+    other = _improved(small, cells, _grouped(labels), random, 3, len(best.bounds) - 1)
     best = min(best, other, key=lambda groups: len(groups.bounds))
     # Where nothing has been saved yet, there is seldom anything to save.
     passes = min(50 * (len(start.bounds) - len(best.bounds)), 300)
@@ -101,9 +102,15 @@ class _Pass(NamedTuple):
 
 
 def _improved(
-    context: Context, cells: Sets, groups: _Groups, random: np.random.Generator, passes: int
+    context: Context,
+    cells: Sets,
+    groups: _Groups,
+    random: np.random.Generator,
+    passes: int,
+    to_beat: int | None = None,
 ) -> _Groups:
-    """Regroup in place, until about this many passes have saved no group."""
+    """Regroup in place, until about this many passes have saved no group, or it is too slow to
+    catch up with a number ``to_beat``."""
     bounds, grouped = groups
     per_cell, per_object, per_attribute = (
         np.zeros((3, length), np.int32) for length in (len(grouped), *context.shape)
@@ -111,7 +118,7 @@ def _improved(
     scratch = *per_cell, *per_object, *per_attribute[:2]
     state = _Pass(bounds, new_marks(len(grouped)), cells.owners, cells.members, *scratch)
     tables = flat(context.rows), flat(context.columns), flat(cells)
-    idle = work = 0
+    idle = work = spent = 0
     while work < _IN_VAIN[0] or (idle < passes and work < _IN_VAIN[1]):
         count, sizes = len(bounds) - 1, np.diff(bounds)
         order = _next_order(sizes, random)
@@ -121,8 +128,10 @@ def _improved(
         done = found = 0
         while done < count:
             done, found, visited = _regroup(*tables, state, done, found, bounds, grouped)
-            work += visited
+            work, spent = work + visited, spent + visited
         bounds = bounds[: found + 1]
+        if to_beat and spent > _IN_VAIN[1] and found - _HOPE * (count - found) > to_beat:
+            break
         idle, work = (0, 0) if found < count else (idle + 1, work + 10**4)
     return _Groups(bounds, grouped)
 

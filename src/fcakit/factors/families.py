@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.core.bits import pointer
 from fcakit.core.concepts import Concept, Concepts, shortened
 from fcakit.core.context import Context
-from fcakit.core.derivation import Derivation, frequencies, transpose
+from fcakit.core.derivation import Derivation, Lines, frequencies, transpose
 from fcakit.core.errors import InputError
-from fcakit.core.jit import kernel
+from fcakit.core.jit import inline, kernel
 from fcakit.core.sets import Indices, Sets, batches_of, offsets_of
 from fcakit.mining.run import require_context
 
@@ -87,19 +88,40 @@ def _meet(sets: Flat, indices: NDArray[np.int64], present: Mask, found: Mask) ->
             found[n] |= present[sets.members[k]]
 
 
+@inline
+def extent_words(columns: Lines, intent: NDArray[np.int32], extent: NDArray[np.int64]) -> None:
+    """Write the bit set of the objects that have these attributes, whose columns are all dense."""
+    bits, out = pointer(columns.bits), pointer(extent)
+    for w in range(columns.words):
+        out[w] = -1
+    for m in intent:
+        at = columns.bits_at[m]
+        for w in range(columns.words):
+            out[w] &= bits[at + w]
+
+
+def shortest_first(intents: Sets) -> NDArray[np.int64]:
+    return np.argsort(np.minimum(intents.sizes, 255).astype(np.uint8), kind="stable")  # by radix
+
+
 def sweep(
     context: Context, intents: Sets, supports: Indices, wanted: Callable[[], Mask]
 ) -> Iterator[tuple[Part, NDArray[np.int64], Sets]]:
     """Batches of a family: a part that holds the crosses still wanted, indices, and extents."""
     # The shortest intents cover most crosses, so the part shrinks soon.
-    order = np.argsort(np.minimum(intents.sizes, 255).astype(np.uint8), kind="stable")
-    done, part = 0, None
-    while done < len(order) and (kept := wanted()).any():
+    order = shortest_first(intents)
+    done, part, chunk = 0, None, order[:0]
+    while (len(chunk) or done < len(order)) and (kept := wanted()).any():
         if part is None or np.count_nonzero(kept) < 0.6 * len(part.crosses):
             part = Part(context, kept)
-        chunk = order[done : done + min(done + _FIRST, BATCH // 8 + 1)]
-        done += len(chunk)
-        # An attribute that occurs in few concepts can keep every row in the part.
-        chunk = part.meeting(intents, chunk)
-        for batch in batches_of(np.minimum(supports[chunk], len(part.rows)), BATCH):
-            yield part, chunk[batch], part.extents(intents.take(chunk[batch]))
+            chunk = part.meeting(intents, chunk)
+        if not len(chunk):
+            chunk = order[done : done + min(done + _FIRST, BATCH // 8 + 1)]
+            done += len(chunk)
+            # An attribute that occurs in few concepts can keep every row in the part.
+            chunk = part.meeting(intents, chunk)
+        # Large extents are worth a look at what is still wanted after each few of them.
+        heights = np.minimum(supports[chunk], len(part.rows))
+        batch = next(batches_of(heights, max(BATCH, context.crosses // 4)), slice(0))
+        yield part, chunk[batch], part.extents(intents.take(chunk[batch]))
+        chunk = chunk[batch.stop :]

@@ -47,7 +47,7 @@ class Descent:
             own.chain, own.depth = Chain.allocate(self._rows), -1
             own.chain.nodes[0]["support"] = len(self._rows)
             own.found = np.empty((2, _FOUND + intents.width + 1), np.int64)
-        done = 0
+        done, supports = 0, np.array(supports)  # read-only ones would compile the kernel again
         while done < len(intents):
             chain, out = own.chain, Below(np.zeros(len(intents) - done + 1, np.int64), *own.found)
             if (end := chain.nodes[max(0, own.depth)]["end"]) + 2 * room > len(chain.arena):

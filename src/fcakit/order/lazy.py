@@ -6,8 +6,9 @@ import numpy as np
 
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.context import Context
-from fcakit.core.derivation import Derivation, transpose
+from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
+from fcakit.core.inclusion import maximal
 from fcakit.core.sets import Indices, Sets
 from fcakit.core.sorting import lectic_sort
 from fcakit.mining.run import require_context
@@ -83,5 +84,5 @@ def _largest_parts(lines: Sets, chosen: Indices) -> Sets:
     parts = transpose(lines.take(chosen))
     parts = parts.take(np.flatnonzero(parts.sizes < len(chosen)))
     parts = parts.take(lectic_sort(parts)[0])
-    parts = parts.take(np.flatnonzero(Derivation(transpose(parts)).sizes(parts) == 1))
+    parts = parts.take(maximal(parts))
     return Sets(parts.offsets, chosen.astype(np.int32)[parts.members], len(lines))

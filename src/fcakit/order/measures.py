@@ -17,12 +17,14 @@ from fcakit.core.sets import Sets, batches_of
 from fcakit.order.descent import Descent
 from fcakit.order.index import random_codes
 from fcakit.order.poset import Poset
-from fcakit.order.stability import log_stabilities
+from fcakit.order.stability import PRECISION, log_stabilities
 from fcakit.order.steps import counted, stepwise
 
 Measure = Literal["stability", "log-stability", "delta-stability", "separation", "lift", "support"]
 Values = NDArray[Any]
 Steps = Callable[[Concepts], Iterator[Values]]
+
+_LARGE = 512  # objects
 
 
 def measure(
@@ -87,6 +89,8 @@ class Scorer:
     def __init__(self, context: Context) -> None:
         self._context, self._frequencies = context, frequencies(context.rows)
         self._descent = Descent(context.rows, random_codes(context.shape[1]), 0)
+        self.counting_steps = 0
+        """The full steps that exact stability has taken so far."""
 
     def steps(self, by: Measure) -> Steps:
         ways: dict[Measure, Steps] = {
@@ -95,21 +99,41 @@ class Scorer:
             "separation": self._separation,
             "delta-stability": self._delta,
         }
-        return ways.get(by, lambda batch: log_stabilities(self._context.rows, batch.extent_sets()))
+        return ways.get(by, self._log_stability)
 
     def bounds(self, batch: Concepts) -> Iterator[Values]:
         """A subset that keeps the intent meets each neighbour's gap. These events are positively
         correlated, so the chance of all lies between their product and the least of them."""
-        done = 0
-        for below in self._descent.steps(batch.intent_sets(), batch.supports):
-            counts = np.diff(below.offsets)
-            gaps = np.repeat(batch.supports[done : done + len(counts)], counts) - below.supports
-            chances, starts = 1 - np.exp2(-gaps), below.offsets[:-1][counts > 0]
-            bounds = np.ones((len(counts), 2))
-            bounds[counts > 0, 0] = np.multiply.reduceat(chances, starts)
-            bounds[counts > 0, 1] = np.minimum.reduceat(chances, starts)
-            done += len(counts)
+        for _, gaps, offsets in self._gaps(batch):
+            some, chances = np.diff(offsets) > 0, 1 - np.exp2(-gaps)
+            bounds = np.ones((len(some), 2))
+            bounds[some, 0] = np.multiply.reduceat(chances, offsets[:-1][some])
+            bounds[some, 1] = np.minimum.reduceat(chances, offsets[:-1][some])
             yield bounds
+
+    def _log_stability(self, batch: Concepts) -> Iterator[Values]:
+        """A large concept mostly has one gap far below the others, and that is the answer."""
+        scores, large = np.full(len(batch), np.nan), np.flatnonzero(batch.supports > _LARGE)
+        for span, gaps, offsets in self._gaps(batch[large]) if len(large) else ():
+            some = np.flatnonzero(counts := np.diff(offsets))
+            least = np.minimum.reduceat(gaps, offsets[some])
+            near = gaps <= np.repeat(least, counts[some]) + PRECISION
+            alone = np.add.reduceat(near, offsets[some]) == 1
+            scores[large[span][some[alone]]] = least[alone]
+            yield scores[:0]
+        rest = np.flatnonzero(np.isnan(scores))
+        for part in log_stabilities(self._context.rows, batch[rest].extent_sets()):
+            scores[rest[: len(part)]], rest = part, rest[len(part) :]
+            self.counting_steps += len(rest) > 0
+            yield scores[:0]
+        yield scores
+
+    def _gaps(self, batch: Concepts) -> Iterator[tuple[slice, Values, Values]]:
+        """Runs of concepts, the objects that each lower neighbour lacks, and offsets into those."""
+        done = 0
+        for offsets, _, supports in self._descent.steps(batch.intent_sets(), batch.supports):
+            span = slice(done, done := done + len(offsets) - 1)
+            yield span, np.repeat(batch.supports[span], np.diff(offsets)) - supports, offsets
 
     def _delta(self, batch: Concepts) -> Iterator[Values]:
         for span, _, largest in self._summaries(batch.intent_sets(), batch):

@@ -12,7 +12,8 @@ from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.context import Context
 from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
-from fcakit.core.frames import Backend, extra, frame_of
+from fcakit.core.extras import extra
+from fcakit.core.frames import Backend, frame_of
 from fcakit.core.sets import Indices, Sets, joined
 from fcakit.core.sorting import lectic_sort
 from fcakit.mining.run import require_context

@@ -14,10 +14,12 @@ from fcakit.core.derivation import Derivation, transpose
 from fcakit.core.errors import InputError
 from fcakit.core.inclusion import distinct
 from fcakit.core.sets import Indices, Sets, joined
+from fcakit.core.sorting import lectic_sort
 from fcakit.mining.run import require_context
 from fcakit.order.lattice import Lattice
 from fcakit.order.lazy import LazyLattice
 from fcakit.order.poset import Poset
+from fcakit.order.supersets import proper_supersets
 
 P = TypeVar("P", bound=Poset)
 
@@ -141,40 +143,39 @@ def _keeping(context: Context, objects: Indices | None, attributes: Indices | No
     return Reduction(context, smaller, objects, attributes)
 
 
-def _larger(lines: Sets, among: Sets) -> Iterator[tuple[Indices, Sets]]:
-    """Some of the lines at a time, each with the lines of ``among`` that strictly contain it."""
-    sizes, done = lines.sizes, 0
-    for supersets in Derivation(transpose(among)).in_parts(lines):
-        indices, owners = np.arange(done, done + len(supersets)), supersets.owners
-        strict = among.sizes[supersets.members] > sizes[indices][owners]
-        yield (
-            indices,
-            Sets.from_pairs(owners[strict], supersets.members[strict], len(indices), len(among)),
-        )
-        done += len(indices)
+def _kinds(lines: Sets) -> tuple[Indices, Indices]:
+    """The first line of each kind, by descending size, and for every line the place of its kind."""
+    firsts, places = lectic_sort(lines)
+    order = np.argsort(-lines.sizes[firsts], kind="stable")
+    return firsts[order], np.argsort(order)[places]
+
+
+def _shared_by_larger(kinds: Sets) -> Iterator[tuple[Indices, Sets]]:
+    """Some kinds that lie within others, each with what those others have in common."""
+    derive = Derivation(kinds)
+    for span, larger in proper_supersets(kinds):
+        some = np.flatnonzero(larger.sizes)
+        indices = span.start + some
+        for shared in derive.in_parts(larger.take(some)):
+            yield indices[: len(shared)], shared
+            indices = indices[len(shared) :]
 
 
 def _irreducible(lines: Sets) -> NDArray[np.int64]:
-    kept = distinct(lines)
-    lines = lines.take(kept)
-    shared = np.full(len(lines), lines.width)  # by the larger lines, of which there may be none
-    derive = Derivation(lines)
-    for indices, larger in _larger(lines, lines):
-        some = np.flatnonzero(larger.sizes)
-        shared[indices[some]] = derive.sizes(larger.take(some))
-    return kept[shared > lines.sizes]
+    firsts = _kinds(lines)[0]
+    kinds, common = lines.take(firsts), np.full(len(firsts), lines.width)
+    for indices, shared in _shared_by_larger(kinds):
+        common[indices] = shared.sizes
+    return np.sort(firsts[common > kinds.sizes])
 
 
 def _arrows(lines: Sets) -> NDArray[np.bool_]:
-    table = ~lines.to_dense()
-    kinds = lines.take(distinct(lines))
-    derive = Derivation(kinds)
-    for indices, larger in _larger(lines, kinds):
-        first = indices[0]
-        for shared in derive.in_parts(larger):
-            table[first : first + len(shared)] &= shared.to_dense()
-            first += len(shared)
-    return table
+    firsts, places = _kinds(lines)
+    kinds = lines.take(firsts)
+    table = ~kinds.to_dense()
+    for indices, shared in _shared_by_larger(kinds):
+        table[indices] &= shared.to_dense()
+    return table[places]
 
 
 def _removed(context: Context, kept: Indices) -> dict[str, tuple[str, ...]]:

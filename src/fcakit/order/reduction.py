@@ -4,25 +4,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.bits import pointer
-from fcakit.core.derivation import Derivation, frequencies, transpose
 from fcakit.core.jit import kernel
-from fcakit.core.sets import Sets, batches_of
+from fcakit.core.sets import Sets
 from fcakit.order.index import Words
+from fcakit.order.supersets import proper_supersets
 
 
 def lower_covers(intents: Sets) -> Sets:
     """For each of some distinct sets, the minimal ones among its proper supersets."""
     count = len(intents)
     sequence = np.argsort(-intents.sizes, kind="stable")  # supersets come first
-    intents = intents.take(sequence)
-    supersets = Derivation(transpose(intents))
-    rarest = np.full(count, count)
-    np.minimum.at(rarest, intents.owners, frequencies(intents)[intents.members])
     offsets, members = np.zeros(count + 1, np.int64), np.empty(0, np.int32)
     passed = np.full(count, -1, np.int32)
-    for span in batches_of(rarest + intents.sizes * (count // 64), 1 << 22):
-        below = supersets(intents.take(np.arange(span.start, span.stop)))
-        if (needed := offsets[span.start] + len(below.members)) > len(members):
+    for span, below in proper_supersets(intents.take(sequence)):
+        if (needed := offsets[span.start] + len(below.members) + 1) > len(members):
             members.resize(needed + len(members) // 2, refcheck=False)
         done = 0
         while done < len(below):
@@ -47,7 +42,7 @@ def _reduce(
     while done < len(below_offsets) - 1 and work < 1 << 25:
         upper = first + done
         end = offsets[upper]
-        for k in range(below_offsets[done + 1] - 2, below_offsets[done] - 1, -1):  # itself is last
+        for k in range(below_offsets[done + 1] - 1, below_offsets[done] - 1, -1):
             lower = covers[end] = below[k]
             end += passed[lower] != upper
             for c in range(offsets[lower], offsets[lower + 1]):

@@ -20,7 +20,7 @@ from fcakit.core.jit import inline, kernel
 from fcakit.core.sets import Sets
 from fcakit.order.index import Words
 
-_PRECISION = 56
+PRECISION = 56  # a gap this much larger than the least does not change a float
 _BUDGET = 1 << 23
 _MOST_STEPS = 300  # for one concept: about ten seconds
 
@@ -139,12 +139,12 @@ def _pose(
     count = objects = 0
     for t in range(met):
         gap = support - tally[touched[t]]
-        matters = 0 < gap <= delta + _PRECISION
+        matters = 0 < gap <= delta + PRECISION
         count, objects = count + matters, objects + gap * matters
         tally[touched[t]], place[touched[t]] = 0, count * matters
     words = 1 + (min(objects, support) + 63) // 64
     asked = state.questions[0]
-    _begin(asked, words, count, delta + _PRECISION)
+    _begin(asked, words, count, delta + PRECISION)
     asked.base, asked.shift = 0, delta
     # With no such gap, only the empty set of objects has more attributes, if there are more.
     asked.earlier = count == 0 and support > 0 and shared < len(state.tally) - 1

@@ -22,7 +22,7 @@ from fcakit.core.sets import Sets
 from fcakit.mining.engine.state import VETO, WORD, Words
 
 TAGS = 4096  # the most strips in a batch
-_SLOTS = 1024
+_SLOTS = 4096
 
 
 class Batch(NamedTuple):
@@ -44,12 +44,16 @@ class Scratch(NamedTuple):
     vetoers: Words  # and those objects
     seen: Words  # a hash table of parts, each followed by its turn and its object
     turn: Words  # one number, which is new for each strip
+    rows: Words  # each row as a word; all zero if there are too many attributes for that
 
     @classmethod
     def allocate(cls, rows: Sets) -> "Scratch":
         bits = (int(rows.sizes.max()) + 6) * (len(rows) // WORD + 1)
         sizes = bits, rows.width, len(rows), len(rows) + LANES, len(rows), 3 * _SLOTS, 1
-        return cls._make(np.zeros(size, np.int64) for size in sizes)
+        scratch = cls._make(np.zeros(size, np.int64) for size in (*sizes, len(rows)))
+        if rows.width <= WORD:
+            np.bitwise_or.at(scratch.rows, rows.owners, 1 << rows.members.astype(np.int64))
+        return scratch
 
 
 @kernel
@@ -109,17 +113,19 @@ def _thin(
     offsets: Words, members: NDArray[np.int32], copies: Words, g: int, words: int, own: Scratch
 ) -> int:
     """Merge equal parts, and drop those within a vetoing one. Returns the work done."""
-    vetoes = work = 0
+    vetoes, work, row = 0, 0, own.rows[g]
     own.turn[0] += 1
     for w in range(words):
         word, own.bits[w] = own.bits[w], 0
         while word:
-            h, part = 64 * w + lowest(word), 0
+            h = 64 * w + lowest(word)
             word &= word - 1
-            for k in range(offsets[h], offsets[h + 1]):
-                part |= own.flags[members[k]]
-            work += offsets[h + 1] - offsets[h]
-            slot = 3 * ((part * 0x2545F4914F6CDD1D >> 48) & (_SLOTS - 1))
+            part, work = own.rows[h] & row, work + 4
+            if not row:
+                for k in range(offsets[h], offsets[h + 1]):
+                    part |= own.flags[members[k]]
+                work += offsets[h + 1] - offsets[h]
+            slot = 3 * ((part * 0x2545F4914F6CDD1D >> 52) & (_SLOTS - 1))
             if own.seen[slot] == part and own.seen[slot + 1] == own.turn[0]:
                 twin = own.seen[slot + 2]
                 own.merged[twin] += copies[h] * ((own.bits[twin >> 6] >> (twin & 63)) & 1)
