@@ -144,4 +144,9 @@ def test_a_tables_rules_come_without_what_its_scales_say():
         assert (int(count), lift) == (both, f"{10 * both / (each[0] * each[1]):.2f}")
         assert not any(m in scales.closure(set(left + right) - {m}) for m in right)
     assert len(partial) > 20
+    assert (
+        lines("--premise", "Climb >= 500,dogs")
+        == lines("--premise", "dogs", "--premise", "climb≥500")
+        != []
+    )
     assert lines("--min-confidence", "70%", "--min-support", "3", "--top", "3") == partial[:3]

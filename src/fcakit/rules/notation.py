@@ -92,4 +92,5 @@ class Vocabulary:
 
 
 def _key(name: str) -> str:
-    return re.sub(r" ?([=<>≤≥]) ?", r"\1", fold(visible(tidy([name])[0])))
+    typed = fold(visible(tidy([name])[0])).replace(">=", "≥").replace("<=", "≤")
+    return re.sub(r" ?([=<>≤≥]) ?", r"\1", typed)
