@@ -16,7 +16,7 @@ from tables import contranominal, defrein, positions, tables
 import fcakit
 from fcakit.cli.main import fcakit as command
 from fcakit.mining.run import Run
-from fcakit.order import measures, ranking, stability
+from fcakit.order import contest, measures, ranking, stability
 from fcakit.order.steps import stepwise
 from fcakit.order.strong import StrongSearch
 
@@ -138,14 +138,20 @@ def test_the_top_without_mining(by, n, support, full, monkeypatch):
     assert list(fcakit.top(context, n, by, support)) == expected
 
 
-@pytest.mark.parametrize("n", [4, 12, 40, 90])
-def test_ties_in_delta_stability_go_by_support(n, monkeypatch):
-    random = np.random.default_rng(0)
-    context = fcakit.Context(random.random((48, 13)) < np.linspace(0.5, 0.97, 13))
+@pytest.mark.parametrize("full", [0, 2, 3])
+def test_ties_in_delta_stability_go_by_support(full, monkeypatch):
+    table = np.random.default_rng(0).random((40, 6)) < np.linspace(0.3, 0.9, 6)
+    table[:, 0] &= ~table[:, 1]
+    table[:full] = True
+    context = fcakit.Context(table)
     monkeypatch.setattr(ranking, "_CONCEPT", inf)
     monkeypatch.setattr(ranking, "_among_all", None)
-    expected = head(fcakit.mine(context, order="given"), "delta-stability", n)
-    assert list(fcakit.top(context, n, "delta-stability")) == expected
+    ranked = head(fcakit.mine(context, order="given"), "delta-stability", 64)
+    everything = naive.concepts(table)
+    above_1 = sum(naive_order.delta_stability(everything, positions(c.extent)) > 1 for c in ranked)
+    assert above_1 > 8
+    for n in range(1, above_1 + 1):
+        assert list(fcakit.top(context, n, "delta-stability")) == ranked[:n]
 
 
 @pytest.mark.parametrize("by", ["stability", "delta-stability", "lift"])
@@ -155,7 +161,7 @@ def test_a_ranking_without_end_is_refused(by):
 
 
 def test_too_many_hard_stabilities_are_refused(monkeypatch):
-    monkeypatch.setattr(ranking, "_HARD_STEPS", 0)
+    monkeypatch.setattr(contest, "_HARD_STEPS", 0)
     context = fcakit.Context(np.random.default_rng(0).random((85, 200)) < 0.85)
     with pytest.raises(fcakit.InputError, match="rank by delta-stability"):
         fcakit.top(context, 1, min_support=70)
@@ -169,7 +175,7 @@ def test_the_top_of_a_lattice_too_large_to_mine():
 
 @pytest.mark.parametrize("by", ["log-stability", "delta-stability", "separation"])
 def test_the_top_of_many_batches(by, monkeypatch):
-    monkeypatch.setattr(ranking, "_SPARE", 10)
+    monkeypatch.setattr(contest, "_SPARE", 10)
     monkeypatch.setattr(ranking, "_directly", lambda *_: None)
     context = fcakit.Context(np.random.default_rng(0).random((70, 36)) < 0.5)
     concepts = fcakit.mine(context, order="given")

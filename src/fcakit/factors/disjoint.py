@@ -33,8 +33,7 @@ _IMPOSSIBLE = (
 
 def disjoint_factors(context: Context, goal: Goal, exact: bool) -> Factorization:
     """With ``exact``, a context that provably has no such cover is an error."""
-    identity = Sets.from_lists(([m] for m in range(context.shape[1])), context.shape[1])
-    columns = context.intents(context.extents(identity))
+    columns = context.intents(context.columns)
     if exact and _forced_to_overlap(context, columns):
         raise InputError(_IMPOSSIBLE)
     concepts = _all_intents(context)

@@ -51,7 +51,7 @@ def _settle_dense(context: Context, intents: Sets, owners: Longs) -> None:
     dense = np.bincount(some.owners, lines.bits_at[some.members] < 0, len(some)) == 0
     some = some.take(np.flatnonzero(dense))
     planes, extent = np.zeros((2, len(lines.bits)), np.int64), np.empty(lines.words, np.int64)
-    _overlay(lines, flat(some.take(distinct(some))), *planes, extent)
+    _overlay(lines, flat(some.take(distinct(some))), planes[0], planes[1], extent)
     _contest(flat(context.rows), lines.bits_at, planes[1], owners)
 
 

@@ -7,28 +7,11 @@ from fcakit.core.bits import pointer
 from fcakit.core.jit import inline, kernel
 from fcakit.core.lanes import LANES, join, load, meet, only, overlaps, store
 from fcakit.core.sets import Indices, Sets, joined
+from fcakit.order.columns import bit_columns, column_places, column_words
 from fcakit.order.index import Words
 
 _BUDGET = 1 << 27  # words read
 _FOUND = 1 << 17
-
-
-def column_words(rows: Sets) -> int:
-    return (len(rows) + 511) // 512 * LANES
-
-
-def bit_columns(rows: Sets, attributes: Indices) -> Words:
-    """Bit sets of rows: all of them, then those of each of some attributes, then a spare one."""
-    columns = np.zeros((len(attributes) + 2, column_words(rows)), np.int64)
-    _pack(rows.offsets, rows.members, _places(rows, attributes), columns)
-    return columns
-
-
-def _places(rows: Sets, attributes: Indices) -> Words:
-    places = np.full(rows.width, len(attributes) + 1, np.int64)
-    places[attributes] = np.arange(1, len(attributes) + 1)
-    places *= column_words(rows)
-    return places
 
 
 class Ascent:
@@ -36,7 +19,7 @@ class Ascent:
 
     def __init__(self, rows: Sets, attributes: Indices) -> None:
         self._rows, self._words = rows, column_words(rows)
-        self._places, self._bits = _places(rows, attributes), bit_columns(rows, attributes)
+        self._places, self._bits = column_places(rows, attributes), bit_columns(rows, attributes)
 
     def __call__(self, intents: Sets) -> tuple[NDArray[np.int32], Sets]:
         """The neighbours of them all, and for each the number of the intent below it."""
@@ -56,15 +39,6 @@ class Ascent:
                 Sets(offsets[: count + 1].copy(), members[: offsets[count]].copy(), rows.width)
             )
         return np.concatenate(found), joined(parts, rows.width)
-
-
-@kernel
-def _pack(offsets: Words, members: NDArray[np.int32], places: Words, columns: Words) -> None:
-    member, place, bits = pointer(members), pointer(places), pointer(columns)
-    for row in range(len(offsets) - 1):
-        bits[row >> 6] |= 1 << (row & 63)
-        for k in range(offsets[row], offsets[row + 1]):
-            bits[place[member[k]] + (row >> 6)] |= 1 << (row & 63)
 
 
 @kernel

@@ -14,7 +14,7 @@ from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
 from fcakit.core.jit import kernel
 from fcakit.core.sets import Sets
-from fcakit.order.ascent import bit_columns, column_words
+from fcakit.order.columns import bit_columns, column_words
 from fcakit.order.index import Words
 
 _MOST_WORDS = 1 << 24

@@ -18,7 +18,8 @@ from fcakit.core.errors import InputError
 from fcakit.core.jit import kernel
 from fcakit.core.lectic import Order
 from fcakit.core.sets import Indices, Sets, joined
-from fcakit.order.ascent import Ascent, column_words
+from fcakit.order.ascent import Ascent
+from fcakit.order.columns import column_words
 from fcakit.order.index import Index, Words, keys_of
 from fcakit.order.poset import Poset, equal_sets
 
