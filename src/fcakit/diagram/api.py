@@ -171,7 +171,7 @@ def draw(
     names = naming(poset, objects, None if centre is None else poset.index(centre))
     scales = [by and Scale(by, measure(poset, by, jobs)) for by in measures]
     looks = Looks(groups, scales[0], scales[1])
-    note = f"{caption} The numbers count objects.".strip() if names.counted else caption
+    note = f"{caption} Grey numbers count objects.".strip() if names.counted else caption
     return Diagram(
         poset, caption, *compose(poset, names, looks, str(title or ""), note, layout, seed)
     )
