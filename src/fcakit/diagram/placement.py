@@ -9,6 +9,7 @@ from fcakit.core.jit import inline, kernel
 from fcakit.diagram.graph import LAYER, Drawing, Floats, Graph, Ints
 
 _COLLISION = 1e6
+_FARTHEST = 70.0  # of two labels from their nodes, sideways and together
 _PAGE = 900.0  # a wider drawing is shrunk to be seen, and its labels with it
 
 # The box's centre is aside by `across` of its half width and `aside` of the node's radius plus a
@@ -128,7 +129,12 @@ def _choose(
             for spot in range(options):
                 cost, cx, cy = costs[label, spot], spots[0, label, spot], spots[1, label, spot]
                 for other in range(labels if cost < least else 0):
-                    if other != label and chosen[other] >= 0:
+                    breadth = 2 * (half[0, label] + half[0, other]) + _FARTHEST
+                    if (
+                        abs(x[own] - x[nodes[other]]) < breadth
+                        and other != label
+                        and chosen[other] >= 0
+                    ):
                         ox, oy = spots[0, other, chosen[other]], spots[1, other, chosen[other]]
                         w, h = half[0, other], half[1, other]
                         gap = max(
