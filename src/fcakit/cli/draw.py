@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fcakit.cli import options
+from fcakit.cli.command import command
 from fcakit.cli.source import reads_context
 from fcakit.core.errors import InputError
 from fcakit.diagram.formats import FORMATS, format_of
@@ -18,74 +19,52 @@ if TYPE_CHECKING:
 _MEASURE = "support, stability, log-stability, delta-stability, separation or lift"
 
 
-def _choice(*words: str) -> "click.Choice[str]":
-    return click.Choice(words, case_sensitive=False)
-
-
-@click.command()
+@command("Draw the line diagram, or write an explorer.")
 @options.output
 @click.option(
     "--format",
-    type=_choice(*FORMATS),
+    type=options.choice(*FORMATS),
     metavar="FORMAT",
-    help=f"One of {', '.join(FORMATS)}.  [default: by the suffix of -o, or svg]",
+    help=f"One of {', '.join(FORMATS)}.  [default: by the ending of -o, or svg]",
 )
 @click.option(
     "--show",
-    type=_choice("auto", "iceberg", "stable", "aoc"),
+    type=options.choice("auto", "iceberg", "stable", "aoc"),
     default="auto",
     help="The largest concepts, the most stable, or the AOC-poset.  "
     "[default: all, or an iceberg if they are over 200]",
 )
-@click.option(
-    "--max-concepts",
-    type=int,
-    metavar="N",
-    help="Draw at most N, up to 2,000.  [default: 200 if that is all, or else 40]",
+@options.number(
+    "--max-concepts", "Draw at most N, up to 2,000.  [default: 200 if that is all, or else 40]"
 )
 @options.min_support
-@click.option(
-    "--around",
-    multiple=True,
-    metavar="ATTRIBUTE",
-    help="Show the neighbours of these attributes' concept. Repeat it for each.",
-)
+@options.attributes("--around", "Show the neighbours of these attributes' concept.")
 @click.option(
     "--around-object",
     multiple=True,
     metavar="NAME",
     help="The same for the smallest concept with these objects.",
 )
-@click.option("--depth", default=1, metavar="N", help="Steps up and down from it.  [default: 1]")
-@click.option(
-    "--highlight",
-    multiple=True,
-    metavar="ATTRIBUTES",
-    help='Mark the concept of these attributes, as in "flies,hunts". Can be repeated.',
-)
-@click.option(
-    "--leads",
-    type=click.IntRange(min=1),
-    metavar="R",
-    help="Mark up to R leads of RRFCA, and its ranges.",
-)
+@options.number("--depth", "Steps up and down from it.  [default: 1]", 1)
+@options.attributes("--highlight", "Mark the concept of these attributes. Repeat it for another.")
+@options.number("--leads", "Mark up to N leads of RRFCA, and its ranges.")
 @click.option("--box", nargs=2, metavar="OBJECT ATTRIBUTE", help="Mark the concepts of a box.")
 @click.option("--size", metavar="MEASURE", help=f"Size the nodes by {_MEASURE}.")
 @click.option("--color", "--colour", metavar="MEASURE", help="Colour them by one of those.")
 @click.option(
     "--objects",
-    type=_choice("auto", "names", "counts", "none"),
+    type=options.choice("auto", "names", "counts", "none"),
     default="auto",
     help="What stands below a node.  [default: names if every object has a node]",
 )
 @click.option(
     "--layout",
-    type=_choice("auto", "layered", "additive"),
+    type=options.choice("auto", "layered", "additive"),
     default="auto",
     help="How to place the nodes.  [default: whichever comes out better]",
 )
 @click.option("--title", default="", help="A line above the diagram.")
-@click.option("--seed", default=0, metavar="N", help="Another seed gives another drawing.")
+@options.seed
 @options.jobs
 @reads_context
 def draw(
@@ -119,7 +98,9 @@ def draw(
             raise click.UsageError(f"a terminal cannot show {format.upper()}; name a file with -o")
         diagram = draw(
             context,
-            around=context.intent(around_object) if around_object else around or None,
+            around=context.intent(around_object)
+            if around_object
+            else options.named(context, around) or None,
             highlight=_marked(context, highlight, leads, box, support),
             **support,
             **others,
@@ -146,7 +127,7 @@ def _marked(
     if box:
         marked["box of {} and {}".format(*box)] = _box(context, *box)
     for text in highlight:
-        names = [text] if text in context.attributes else [n.strip() for n in text.split(",")]
+        names = options.named(context, [text])
         marked[", ".join(names)] = [names]
     return marked
 

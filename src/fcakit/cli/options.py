@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar
 
 import click
 
-from fcakit.cli.command import OUTPUT, spare
+from fcakit.cli.command import OUTPUT
 from fcakit.core.errors import InputError
 from fcakit.core.files import replacing
 
@@ -168,5 +168,4 @@ def format_of(output: Path | None, formats: Mapping[str, F]) -> F:
 
 def opened(path: Path | None) -> AbstractContextManager[BinaryIO]:
     """Standard output, or a file that appears whole or not at all."""
-    spare(path, [click.get_current_context().params.get("file")])
     return nullcontext(sys.stdout.buffer) if path is None else replacing(path)

@@ -1,11 +1,9 @@
 """SVG, and through it PNG and PDF. Styles are attributes, which every program reads."""
 
 from html import escape
-from importlib import import_module
 from math import sqrt
-from typing import Any
 
-from fcakit.core.errors import MissingExtraError
+from fcakit.core.extras import extra
 from fcakit.diagram.scene import BLUE, INK, PAPER, TEXT, TINT, TITLE_SIZE, Label, Node, Scene
 from fcakit.diagram.text import FONT_SIZE
 
@@ -45,21 +43,11 @@ def svg(scene: Scene) -> str:
 def png(scene: Scene) -> bytes:
     """At twice the size, unless that is a huge image."""
     zoom = min(2.0, sqrt(_MOST_PIXELS / (scene.width * scene.height)))
-    return bytes(_converter().svg_to_png(svg(scene), scale=zoom))
+    return bytes(extra("vl_convert").svg_to_png(svg(scene), scale=zoom))
 
 
 def pdf(scene: Scene) -> bytes:
-    return bytes(_converter().svg_to_pdf(svg(scene)))
-
-
-def _converter() -> Any:
-    try:
-        return import_module("vl_convert")
-    except ImportError:
-        raise MissingExtraError(
-            "PNG and PDF need vl-convert-python: install the extra fcakit[images], or run "
-            "`pip install vl-convert-python`. SVG, HTML, TikZ and DOT need nothing more."
-        ) from None
+    return bytes(extra("vl_convert").svg_to_pdf(svg(scene)))
 
 
 def _node(node: Node) -> str:
