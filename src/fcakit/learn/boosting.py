@@ -50,6 +50,7 @@ def boost(rows: Sets, labels: Indices, random: np.random.Generator) -> Ensemble:
         slopes=np.zeros(stride, np.int64),
         cover=np.zeros(columns.words, np.int64),
         spare=np.zeros(columns.words, np.int64),
+        listed=np.empty(stride, np.int64),
         random=random.integers(1 << 62, size=1),
         classes=classes,
         generators=np.full(rounds * LONGEST, -1, np.int32),

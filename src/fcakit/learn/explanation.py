@@ -95,8 +95,8 @@ class WeightedHypothesis:
         return self._context.object_labels.of(self._extent(False))
 
     def _extent(self, own: bool) -> Indices:
-        extent: Indices = self._context.extents(self._generators)[0]
-        return extent[self._own[extent] == own]
+        extent = self._context.extents(self._generators)[0]
+        return extent.compress(self._own[extent] == own)
 
     def to_dict(self) -> dict[str, Any]:
         lists = "generator", "intent", "precedents", "counterexamples"

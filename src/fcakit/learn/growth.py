@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.bits import below, lowest, pointers
+from fcakit.core.bits import below, lowest, pointers, popcount
 from fcakit.core.derivation import Lines
 from fcakit.core.jit import inline, kernel, routine
-from fcakit.core.lanes import add, load, only, total
+from fcakit.core.lanes import add, at_least, load, only, total
 
 UNIT = 1 << 30  # the masses of all objects together, as a whole number
 LONGEST = 10  # of a generator
 
 _RATE = 0.2
 _MOST_DRAWS = 24
+_LEARNED = 0.001  # a class whose objects lack less probability on average skips its round
+_THIN = 16  # objects a word, under which a list of them is quicker than the words
 
 
 class State(NamedTuple):
@@ -31,6 +33,7 @@ class State(NamedTuple):
     slopes: NDArray[np.int64]  # gradient in the high half, curvature in the low: one sum adds both
     cover: NDArray[np.int64]
     spare: NDArray[np.int64]
+    listed: NDArray[np.int64]  # the objects of a thin cover
     random: NDArray[np.int64]
     classes: NDArray[np.int64]  # of each round
     generators: NDArray[np.int32]  # the results: LONGEST places a round, and -1 in the unused
@@ -42,14 +45,19 @@ def run_rounds(arrays: State, column_arrays: Lines, first: int, last: int) -> No
     state, columns = pointers(arrays), pointers(column_arrays)
     for round_ in range(first, last):
         own, at = state.classes[round_], round_ * LONGEST
-        precedent = _differentiate(state, own, columns.width, 64 * columns.words)
+        gradient = _differentiate(state, own, columns.width, 64 * columns.words)
+        size = state.bounds[own + 1] - state.bounds[own]
+        if gradient < _LEARNED * size * state.masses[state.bounds[own]]:
+            continue
+        precedent = _draw_precedent(state, own, gradient)
+        _draw_cover(state, columns.words, precedent, gradient // (4 * columns.width) + 1)
         length = _grow(state, columns, precedent, at)
         if length == 0:
             continue
         _shorten(state, columns, at, length)
         last_chosen = state.generators[at + length - 1]
-        gradient, curvature = _slopes_within(state, columns, last_chosen)
-        state.weights[round_] = weight = min(1.0, _RATE * gradient / curvature)
+        gain, curvature = _slopes_within(state, columns, last_chosen, -1)
+        state.weights[round_] = weight = min(1.0, _RATE * gain / curvature)
         if weight > 0:
             _raise_odds(state, own * 64 * columns.words, columns.words, math.exp(weight) - 1)
 
@@ -68,7 +76,7 @@ def _uniform(state: State) -> float:
 
 @inline
 def _differentiate(state: State, own: int, objects: int, stride: int) -> int:
-    """Fill in the slopes of the softmax loss, and draw a precedent by its gradient."""
+    """Fill in the slopes of the softmax loss, and return the gradient of the class's objects."""
     for i in range(objects):
         p = state.odds[own * stride + i] / state.totals[i]
         pull = np.int32(state.masses[i]) * p  # AVX2 converts only 32-bit integers
@@ -77,6 +85,11 @@ def _differentiate(state: State, own: int, objects: int, stride: int) -> int:
     for i in range(state.bounds[own], state.bounds[own + 1]):
         state.slopes[i] += state.masses[i] << 32
         gradient += state.slopes[i] >> 32
+    return gradient
+
+
+@inline
+def _draw_precedent(state: State, own: int, gradient: int) -> int:
     rest = int(_uniform(state) * gradient)
     for i in range(state.bounds[own], state.bounds[own + 1] - 1):
         rest -= state.slopes[i] >> 32
@@ -86,21 +99,30 @@ def _differentiate(state: State, own: int, objects: int, stride: int) -> int:
 
 
 @inline
+def _draw_cover(state: State, words: int, precedent: int, least: int) -> None:
+    """Three quarters of the objects whose gradient is not negligible, and the precedent."""
+    for w in range(words):
+        word = 0
+        for k in range(0, 64, 8):
+            slopes = load(state.slopes, 64 * w + k)
+            word |= (at_least(slopes, least << 32) | 0xFF ^ at_least(slopes, -least << 32)) << k
+        high = _random_half(state) | _random_half(state)
+        state.cover[w] = word & (high << 32 | _random_half(state) | _random_half(state))
+    state.cover[precedent >> 6] |= 1 << (precedent & 63)
+
+
+@inline
 def _grow(state: State, columns: Lines, precedent: int, at: int) -> int:
-    """Choose attributes of the precedent while they gain on 3/4 of the objects. Say how many."""
+    """Choose attributes of the precedent while they gain on the cover. Say how many."""
     start, size = state.offsets[precedent], state.offsets[precedent + 1] - state.offsets[precedent]
     if size == 0:
         return 0
-    for w in range(columns.words):
-        high = _random_half(state) | _random_half(state)
-        state.cover[w] = high << 32 | _random_half(state) | _random_half(state)
-    state.cover[precedent >> 6] |= 1 << (precedent & 63)
     merit = -math.inf
     for length in range(LONGEST):
-        best = -1
+        best, count = -1, _list_cover(state, columns.words)
         for _ in range(min(_MOST_DRAWS, int(0.7 * math.sqrt(size)) + 2)):
             attribute = _draw(state, start, size)
-            gradient, curvature = _slopes_within(state, columns, attribute)
+            gradient, curvature = _slopes_within(state, columns, attribute, count)
             if gradient / math.sqrt(curvature) > merit:
                 best, merit = attribute, gradient / math.sqrt(curvature)
         if best < 0:
@@ -108,6 +130,24 @@ def _grow(state: State, columns: Lines, precedent: int, at: int) -> int:
         state.generators[at + length] = best
         _narrow(state, columns, best)
     return LONGEST
+
+
+@inline
+def _list_cover(state: State, words: int) -> int:
+    """List the covered objects and say how many they are, or say -1 if they are too many."""
+    count = 0
+    for w in range(words):
+        count += popcount(state.cover[w])
+    if count > _THIN * words:
+        return -1
+    count = 0
+    for w in range(words):
+        word = state.cover[w]
+        while word:
+            state.listed[count] = 64 * w + lowest(word)
+            count += 1
+            word &= word - 1
+    return count
 
 
 @inline
@@ -134,13 +174,17 @@ def _shorten(state: State, columns: Lines, at: int, length: int) -> None:
 
 
 @routine
-def _slopes_within(state: State, columns: Lines, attribute: int) -> tuple[float, float]:
+def _slopes_within(state: State, columns: Lines, attribute: int, count: int) -> tuple[float, float]:
     """The gradient and the curvature, with a ridge, of the covered objects with an attribute."""
     at, slopes = columns.bits_at[attribute], 0
     if at < 0:
         for k in range(columns.offsets[attribute], columns.offsets[attribute + 1]):
             i = columns.members[k]
             slopes += state.slopes[i] & -((state.cover[i >> 6] >> (i & 63)) & 1)
+    elif count >= 0:
+        for k in range(count):
+            i = state.listed[k]
+            slopes += state.slopes[i] & -((columns.bits[at + (i >> 6)] >> (i & 63)) & 1)
     else:
         sums = only(0, 0)
         for w in range(columns.words):
