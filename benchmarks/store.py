@@ -9,28 +9,32 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from itertools import product
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
-from timing import FCAKIT, machine, output_of, peak_mib, race, table, timed
+from timing import FCAKIT, Timed, machine, output_of, peak_mib, race, table, timed
 
 import fcakit
-from fcakit.core.lectic import BEGINNING, Range
+from fcakit.core.lectic import BEGINNING, Position, Range
+from fcakit.core.parallel import thread_count
+from fcakit.mining import estimate
 from fcakit.mining.cluster import Remote, connected
 from fcakit.mining.cuts import split
-from fcakit.mining.estimate import even_cuts
+from fcakit.mining.run import _REMOTE_SECONDS
 from fcakit.mining.search import COUNT_ONLY, Search
 from fcakit.mining.tasks import RangeTask, miners
+from fcakit.mining.threads import Crew
 from fcakit.store.parts import PartFile
 
 INPUTS = {"rand200x60d50": 0, "mushroom": 0, "retail": 0, "chess": 1000}
-STEP = 0.5  # seconds, after which a worker hands back the rest of its range
 Rows = Iterator[list[object]]
 
 
@@ -96,64 +100,101 @@ def large(folder: Path) -> None:
     table("A large store: 330 × 69, half full", ["measure", "value"], rows)
 
 
-def cluster() -> None:
-    context, seconds = generated(450, 75), {}
-    search = Search.plan(context)
-    planning, cuts = timed(partial(even_cuts, search, 1024, 1))
-    miner, costs = miners(search, "auto", COUNT_ONLY)(), []
-    for span in split([Range()], cuts):
-        costs.append(timed(partial(miner.run, span, 1 << 40)).seconds)
+def cluster(shape: list[int], model_shape: list[int]) -> None:
+    context, model, runs = generated(*shape), generated(*model_shape), {}
+    search, modelled = Search.plan(context), fcakit.count(model)
+    estimate.even_cuts(search, 1, 1)  # loads the kernels of the estimate
+    alone, found = timed(partial(fcakit.count, context, jobs=1))
     for workers in 1, 2:
         with connected("local", workers) as client:
-            fcakit.count(generated(200, 60), client=client)  # the workers load their kernels
-            seconds[workers], found = timed(partial(fcakit.count, context, client=client))
-            latency, service = overheads(client, search)
-    rows = [
-        ["1 thread, without Dask", planning + sum(costs), ""],
-        *([f"{n} Dask worker{'s' * (n > 1)}", s, seconds[1] / s] for n, s in seconds.items()),
-    ]
+            fcakit.count(model, client=client)  # the workers load their kernels
+            runs[workers] = timed(partial(fcakit.count, context, client=client))
+            costs = overheads(client, search)
+    if any(run.result != found for run in runs.values()):
+        raise SystemExit("the counts disagree")
+    rows = [["1 thread, without Dask", alone, runs[1].seconds / alone]]
+    for n, (seconds, _) in runs.items():
+        rows.append([f"{n} Dask worker{'s' * (n > 1)}", seconds, runs[1].seconds / seconds])
     table(f"Counting {found:,} concepts", ["on", "seconds", "× 1 worker"], rows)
     print(
-        f"\nPlanning takes {planning:.2f} s. A task takes {1000 * latency:.1f} ms there and back, "
-        f"and client and scheduler handle one in {1000 * service:.1f} ms."
+        f"\nA run takes {costs.setup:.2f} s to set up. A task takes {1000 * costs.latency:.1f} ms "
+        f"there and back, and client and scheduler handle one in {1000 * costs.service:.1f} ms."
     )
 
     def efficiencies() -> Rows:
-        for workers in 16, 128, 1024:
-            jobs = (np.array(costs) * scale for scale in (1, workers))
-            times = ((job.sum(), simulate(job, workers, latency, service)) for job in jobs)
-            yield [workers, *(f"{work / workers / (planning + s):.0%}" for work, s in times)]
+        small = Search.plan(model)
+        # The first row can be checked against the measured run.
+        for work, workers in (alone, 2), *product([alone, 3600.0], [16, 128, 1024]):
+            _, cuts = planned(small, work / alone * found / modelled, workers)
+            before = costs.setup + planned(search, work / alone, workers).seconds
+            seconds, tasks = Simulation(small, cuts, workers).run(work / modelled, costs)
+            efficiency = f"{work / workers / (before + seconds):.0%}"
+            yield [work, workers, efficiency, before, seconds, tasks, tasks * costs.service]
 
-    header = ["workers", "that run", "that run for each worker"]
+    header = ["work, s", "workers", "efficiency", "start, s", "mining, s", "tasks", "messages, s"]
     table("Efficiency, in a simulation", header, efficiencies())
 
 
-def overheads(client: object, search: Search) -> tuple[float, float]:
-    """The time of an empty task alone, and the time between such tasks when many are sent."""
-    task = RangeTask(search, "auto", COUNT_ONLY, list, STEP, 1)
-    with closing(Remote(client, task, Event())) as remote, ThreadPoolExecutor(32) as pool:
-        empty = [Range(BEGINNING, BEGINNING)] * 200
-        list(pool.map(remote.run, empty, range(8)))
-        alone = timed(lambda: [remote.run(span, 0) for span in empty]).seconds
-        many = timed(lambda: list(pool.map(remote.run, empty, range(len(empty))))).seconds
-    return alone / len(empty), many / len(empty)
+def planned(search: Search, scale: float, workers: int) -> Timed:
+    """The first cuts, as many as a run of ``scale`` times the concepts would get."""
+    sizes = {n: getattr(estimate, n) / scale for n in ("_SMALLEST_RANGE", "_LARGEST_RANGE")}
+    with patch.multiple(estimate, **sizes):
+        return timed(partial(estimate.even_cuts, search, workers, thread_count(None)))
 
 
-def simulate(costs: np.ndarray, workers: int, latency: float, service: float) -> float:
-    """The seconds until all ranges are done. Tasks leave one by one, and a rest is cut blindly."""
-    random = np.random.default_rng(0)
-    free, busy, now = costs.tolist()[::-1], [], 0.0
-    while free or busy:
-        if free and len(busy) < workers and not (busy and busy[0][0] <= now):
-            cost, now = free.pop(), now + service
-            heapq.heappush(busy, (now + latency - service + min(cost, STEP), cost - STEP))
-            continue
-        end, rest = heapq.heappop(busy)
-        now = max(now, end)
-        if rest > 0:
-            pieces = int(np.clip(2 * workers - 1 - len(free), 1, 2 + rest / (8 * STEP)))
-            free += (rest * random.dirichlet(np.ones(pieces))).tolist()
-    return now
+class Overheads(NamedTuple):
+    setup: float  # to give the workers the context, and have a first answer
+    latency: float  # of an empty task alone
+    service: float  # between such tasks, when many are sent
+
+
+def overheads(client: object, search: Search) -> Overheads:
+    task = RangeTask(search, "auto", COUNT_ONLY, list, _REMOTE_SECONDS, 1)
+    empty = [Range(BEGINNING, BEGINNING)] * 200
+    setup, remote = timed(partial(Remote, client, task, Event()))
+    with closing(remote), ThreadPoolExecutor(32) as pool:
+        step = partial(remote.run, budget=0)
+        setup += timed(partial(step, empty[0])).seconds
+        alone = timed(lambda: list(map(step, empty))).seconds
+        many = timed(lambda: list(pool.map(step, empty))).seconds
+    return Overheads(setup, alone / len(empty), many / len(empty))
+
+
+class Simulation(Crew):
+    """The real choosing and cutting of ranges on a small context, against a slowed clock.
+
+    Every step is mined, and each concept stands for an equal share of a long run. Client and
+    scheduler handle one task at a time. Left out are the network, and stragglers.
+    """
+
+    def __init__(self, search: Search, cuts: Sequence[Position], workers: int) -> None:
+        new_miner, ranges = miners(search, "auto", COUNT_ONLY), split([Range()], cuts)
+        super().__init__(new_miner, list, ranges, search.rows.width, workers, streaming=False)
+
+    def _hire(self, spare: int) -> None:
+        """The workers are entries of a heap, and need no threads."""
+
+    def run(self, pace: float, costs: Overheads) -> tuple[float, int]:
+        """The seconds and the tasks that it takes, at ``pace`` seconds a concept."""
+        miner, busy, now, tasks = self._new_miner(), [], 0.0, 0
+        with self._changed:
+            while self._tasks:
+                arrived = busy and busy[0][0] <= now
+                if len(busy) < self.jobs and not arrived and (task := self._take()):
+                    found, rest = 0, task.span.start
+                    while rest is not None and (left := _REMOTE_SECONDS / pace - found) >= 1:
+                        step = miner.run(Range(rest, task.span.stop), int(left))
+                        found, rest = found + step.found, step.rest
+                    end = now + max(costs.latency, costs.service) + found * pace
+                    now, tasks = now + costs.service, tasks + 1
+                    heapq.heappush(busy, (end, tasks, task, rest))
+                    continue
+                end, _, task, rest = heapq.heappop(busy)
+                now = max(now, end)
+                if rest is not None:
+                    self._put_back(task, rest)
+                self._tasks.remove(task)
+        return now, tasks
 
 
 def main() -> None:
@@ -162,6 +203,9 @@ def main() -> None:
     parser.add_argument("data", metavar="DATA", type=Path, nargs="?")
     parser.add_argument("--only", choices=parts, nargs="+")
     parser.add_argument("--rounds", type=int, default=2)
+    shape = {"type": int, "nargs": 2, "metavar": ("OBJECTS", "ATTRIBUTES")}
+    parser.add_argument("--shape", default=[450, 75], help="the cluster's context", **shape)
+    parser.add_argument("--model", default=[230, 62], help="the simulation's context", **shape)
     given = parser.parse_args()
     wanted = given.only or (parts if given.data else parts[1:])
     if "store" in wanted and not given.data:
@@ -173,7 +217,7 @@ def main() -> None:
         if "large" in wanted:
             large(Path(folder))
     if "cluster" in wanted:
-        cluster()
+        cluster(given.shape, given.model)
 
 
 if __name__ == "__main__":

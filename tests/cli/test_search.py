@@ -44,6 +44,12 @@ def test_errors(store, arguments, cause):
     assert result.exit_code and cause in f"{result.stderr}{result.exception}"
 
 
+def test_a_support_below_the_stored_one_is_refused(tmp_path):
+    path = fcakit.write_store(defrein(), tmp_path / "s.fca", 3).path
+    assert "from support 3 up" in str(call("search", path, "--min-support", 2).exception)
+    assert call("search", path, "--min-support", 3).exit_code == 0
+
+
 def test_info(store):
     facts = json.loads(call("info", store, "--json").stdout)
     shown = [facts[name] for name in ("objects", "attributes", "crosses", "concepts", "complete")]

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import fcakit
@@ -27,6 +28,20 @@ def test_tables_are_scaled_as_one(tmp_path):
     header = "name,size,colour\n"
     *paths, whole = written(tmp_path, *(header + "".join(r) for r in (rows[:20], rows[20:], rows)))
     assert fcakit.read_partitions(paths).context == fcakit.read(whole)
+
+
+def test_ordered_categories_keep_their_order(tmp_path):
+    sizes = pd.Categorical(["M", "XL", "S", "M"] * 3, ["S", "M", "XL"], ordered=True)
+    frame = pd.DataFrame({"fit": sizes, "colour": ["red", "blue", "green"] * 4})
+    for name, rows in ("1", frame[:6]), ("2", frame[6:]), ("all", frame):
+        rows.to_parquet(tmp_path / f"{name}.parquet", index=False)
+    context, _ = fcakit.read_partitions(tmp_path / f"{k}.parquet" for k in "12")
+    assert context == fcakit.read(tmp_path / "all.parquet")
+
+
+def test_one_path_is_not_a_list(tmp_path):
+    with pytest.raises(fcakit.InputError, match="list of files"):
+        fcakit.read_partitions(tmp_path)
 
 
 def test_different_attributes_are_refused(tmp_path):

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from itertools import chain
 
 import numpy as np
 import psutil
@@ -18,7 +19,9 @@ from tables import contranominal, defrein
 
 import fcakit
 from fcakit.mining import run as running
-from fcakit.mining.cluster import connected
+from fcakit.mining.cluster import Remote, connected
+from fcakit.mining.search import COUNT_ONLY, Search
+from fcakit.mining.tasks import RangeTask
 from fcakit.store import writing
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -66,6 +69,12 @@ def wait_until(condition):
         time.sleep(0.001)
 
 
+def leftovers(client):
+    workers = client.run(lambda dask_worker: list(dask_worker.plugins)).values()
+    names = chain(client.cluster.scheduler.plugins, *workers)
+    return [name for name in names if name.startswith("fcakit")]
+
+
 def assert_same(concepts, expected):
     assert np.array_equal(concepts.supports, expected.supports)
     assert concepts.intent_sets() == expected.intent_sets()
@@ -92,7 +101,9 @@ def test_killed_at_random_moments(run, command, expected):
             time.sleep(chance.random() / 50)
         if store.exists() and not (store / "concepts").exists():
             unfinished += 1
-            assert pyarrow.dataset.dataset(store).count_rows() == 0
+            if (store / "_unfinished").exists():
+                with pytest.raises(pyarrow.ArrowInvalid, match="INCOMPLETE"):
+                    pyarrow.dataset.dataset(store)
             with pytest.raises(fcakit.StoreError, match=r"incomplete|not a store"):
                 fcakit.open_store(store)
     finished = [line for line in journal(store) if line.endswith(b"}")]
@@ -146,9 +157,15 @@ def test_a_cluster_gives_the_same_sequence(client, expected, monkeypatch):
     ]:
         here = list(fcakit.mine(context, **options))
         assert list(fcakit.stream(context, client=client, **options)) == here
-    assert not any(
-        client.run(lambda dask_worker: "fcakit" in str(list(dask_worker.plugins))).values()
-    )
+    assert not leftovers(client)
+
+
+def test_a_client_that_vanishes_leaves_nothing_on_the_cluster(client):
+    task = RangeTask(Search.plan(defrein()), "auto", COUNT_ONLY, list, 1.0, 1)
+    with connected(client.scheduler.address) as other:
+        Remote(other, task, threading.Event())
+        assert len(leftovers(client)) == 3
+    wait_until(lambda: not leftovers(client))
 
 
 def test_a_stream_from_a_cluster_can_be_left(client):

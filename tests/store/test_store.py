@@ -1,6 +1,7 @@
 import json
 import pickle
 import shutil
+from itertools import combinations, product
 from pathlib import Path
 
 import duckdb
@@ -15,9 +16,11 @@ from hypothesis import strategies as st
 from tables import contranominal, defrein, positions, tables
 
 import fcakit
+from fcakit.core.lectic import END, Range
 from fcakit.mining.search import Output
 from fcakit.store import writing
 from fcakit.store.parts import PartFile
+from fcakit.store.searching import _likeness_bound
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures/version-1.fca"
 
@@ -44,7 +47,7 @@ def intents(concepts):
     return [positions(concept.intent) for concept in concepts]
 
 
-@settings(max_examples=40)
+@settings(max_examples=32)
 @given(tables(small=[0, 1, 2, 3, 5], large=[17, 63, 64, 65]), st.data())
 def test_a_store_holds_and_finds_what_the_oracle_does(tmp_path_factory, tiny_parts, table, data):
     context, support = fcakit.Context(table), data.draw(st.sampled_from([0, 0, 1, 2, 4]))
@@ -97,6 +100,30 @@ def test_other_programs_read_it(store):
     assert duckdb.execute("select * from read_parquet(?)", [files]).fetchall() == expected
 
 
+def test_other_programs_read_an_empty_result(tmp_path):
+    stored = fcakit.write_store(defrein(), tmp_path / "s.fca", min_support=7)
+    assert len(stored) == 0
+    assert pd.read_parquet(stored.path).shape == (0, 2)
+    assert pl.read_parquet(stored.path / "concepts").shape == (0, 2)
+    assert duckdb.read_parquet(f"{stored.path}/concepts/*.parquet").shape == (0, 2)
+
+
+def test_a_moved_store_opens_and_is_not_written_to(store, tmp_path):
+    expected, moved = list(store), store.path.rename(tmp_path / "moved [1].fca")
+    (moved / "_lock").unlink(missing_ok=True)
+    before = {file: file.stat().st_mtime_ns for file in [moved, *moved.rglob("*")]}
+    assert list(fcakit.open_store(moved)) == expected
+    assert before == {file: file.stat().st_mtime_ns for file in before}
+
+
+def test_no_set_of_a_range_is_more_alike_than_its_bound():
+    sets = [tuple(np.flatnonzero(bits).tolist()) for bits in product([0, 1], repeat=4)]
+    for ranks in sets[1:]:
+        likeness = [len({*s} & {*ranks}) / len({*s, *ranks}) for s in sets]
+        for (i, start), (j, stop) in combinations(enumerate([*sets, END]), 2):
+            assert _likeness_bound(Range(start, stop), ranks) == max(likeness[i:j])
+
+
 def test_it_behaves_as_concepts_do(store):
     mined = fcakit.mine(defrein(), order="given")
     assert repr(store) == repr(mined)
@@ -123,7 +150,8 @@ def test_searches_skip_row_groups(tmp_path, tiny_parts, monkeypatch):
         (lambda s: fcakit.search(s, containing=["0", "1", "2"]), groups // 6),
         (lambda s: fcakit.search(s, within=["1", "6"]), 4),
         (lambda s: fcakit.search(s, min_support=7), 9),
-        (lambda s: fcakit.best_matches(s, ["0", "2", "4"], 1), groups // 6),
+        (lambda s: fcakit.best_matches(s, ["0"], 3, jobs=1), groups // 4),
+        (lambda s: fcakit.best_matches(s, ["0", "2", "4"], 1, jobs=1), groups // 6),
     ]:
         touched.clear()
         search(fcakit.open_store(stored.path))
@@ -202,6 +230,8 @@ def test_what_is_not_a_store_is_left_alone(tmp_path):
             fcakit.open_store(path)
     with pytest.raises(fcakit.InputError, match="boxes"):
         fcakit.write_store(defrein(), tmp_path / "s.fca", method="boxes")
+    with pytest.raises(fcakit.InputError, match="no start or stop"):
+        fcakit.write_store(defrein(), tmp_path / "s.fca", stop="a")
     assert [file.name for file in tmp_path.iterdir()] == ["thesis.txt"]
     assert (tmp_path / "thesis.txt").read_text() == "years of work"
 

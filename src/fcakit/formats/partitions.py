@@ -1,5 +1,6 @@
 """One context from several files that each hold some of its rows."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
@@ -32,7 +33,7 @@ class Partitions(NamedTuple):
 
 
 def read_partitions(
-    paths: Sequence[File],
+    paths: Iterable[File],
     format: str | None = None,
     *,
     scales: "Scales | Scaling | None" = None,
@@ -42,7 +43,7 @@ def read_partitions(
 
     The other arguments are those of `read`. Tables are scaled together, as one.
     """
-    if isinstance(paths, str) or not paths:
+    if isinstance(paths, str | os.PathLike) or not (paths := list(paths)):
         raise InputError("read_partitions takes a list of files")
     readings = []
     for path in paths:
@@ -78,12 +79,12 @@ def _subposed(contexts: Sequence[Context], numbered: bool) -> Context:
 
 def _stacked(paths: Sequence[File], tables: Sequence[Table]) -> Table:
     _check_alike(paths, [table.names for table in tables], "column")
-    columns = [
-        replace(
-            Column.of(c.name, [cell for t in tables for cell in t[c.name]]), notation=c.notation
-        )
-        for c in tables[0].columns
-    ]
+    columns = []
+    for first in tables[0].columns:
+        parts = [table.column(first.name) for table in tables]
+        column = Column.of(first.name, [cell for part in parts for cell in part.cells])
+        levels = list(dict.fromkeys(level for part in parts for level in part.levels))
+        columns.append(replace(column, notation=first.notation, levels=levels))
     return Table(columns, sum(map(len, tables)))
 
 

@@ -28,6 +28,10 @@ _RECOUNT = 2.0  # and at how many workers there are
 def connected(address: str, jobs: int | None = None) -> Iterator[Any]:
     """A client of a scheduler, or for ``"local"``, of new workers on loopback."""
     with ExitStack() as stack:
+        # Dask would log a traceback beside our own message when the scheduler goes away.
+        log = logging.getLogger("distributed.client")
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
         cluster: Any = address
         if address == "local":
             cluster = distributed.LocalCluster(
@@ -61,9 +65,12 @@ class Remote(Generic[C]):
         self._threads, self._counted = worker_threads(client), monotonic()
         # A plugin reaches each worker once, even one that starts later. Scattered data would not.
         try:
-            client.register_plugin(_Resident(task), name=self._name)
+            with _reported():
+                client.register_plugin(_Sweeper(client.id, self._name), name=self._name)
+                client.register_plugin(_Resident(task), name=self._name)
         except ImportError as error:
-            raise FcakitError(f"every worker needs fcakit installed: {error}") from None
+            self.close()
+            raise FcakitError(f"the scheduler and every worker need fcakit: {error}") from None
         if not self._threads:
             logging.getLogger("fcakit").info("Waiting for a worker to join the cluster.")
 
@@ -76,15 +83,18 @@ class Remote(Generic[C]):
         """A step changes nothing by running, so Dask may repeat it. One result comes back."""
         with _reported():
             future = self._client.submit(_step, self._name, _Opaque(span), pure=False)
+            # Waiting through Dask, a thousand threads would keep its one event loop busy.
+            done = threading.Event()
+            future.add_done_callback(lambda _: done.set())
             while not self._stopped.is_set():
-                with suppress(TimeoutError):
-                    future.exception(_LOOK)  # waits, but does not limit the result's transfer
+                if done.wait(_LOOK) or future.done():
                     return Step(*future.result().value)
         return Step(0, None, None)  # for no one to read
 
     def close(self) -> None:
         if self._client.status == "running":
             with suppress(OSError, ValueError):
+                self._client.unregister_scheduler_plugin(self._name)
                 self._client.unregister_worker_plugin(self._name)
 
 
@@ -103,6 +113,19 @@ class _Opaque:
 
     def __init__(self, value: Any) -> None:
         self.value = value
+
+
+class _Sweeper(distributed.SchedulerPlugin):  # type: ignore[misc]
+    """Takes the context off the workers if the client ends without doing so, as on Ctrl-C."""
+
+    def __init__(self, client: str, name: str) -> None:
+        self._client, self._name = client, name
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self._name)
+            if self._name in scheduler.worker_plugins:
+                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self._name)
 
 
 class _Resident(distributed.WorkerPlugin):  # type: ignore[misc]

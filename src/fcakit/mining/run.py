@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
@@ -140,12 +140,12 @@ class Run:
             return
         from fcakit.mining.cluster import Remote
 
-        with ExitStack() as stack:
-            remote = stack.enter_context(closing(Remote(self.client, task, stopped)))
+        with closing(Remote(self.client, task, stopped)) as remote:
             crew = Crew(lambda: remote, finish, ranges, width, remote.threads(), streaming, stopped)
-            for piece in stack.enter_context(closing(self._followed(crew))):
-                yield piece
-                crew.jobs = max(crew.jobs, remote.threads())
+            with closing(self._followed(crew)) as pieces:
+                for piece in pieces:
+                    yield piece
+                    crew.jobs = max(crew.jobs, remote.threads())
 
     def count(self) -> int:
         return sum(piece.found for piece in self.pieces(COUNT_ONLY, lambda block: block))

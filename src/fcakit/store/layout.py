@@ -25,6 +25,8 @@ FORMAT, VERSION = "fcakit store", 1
 # once the last is there, and their folder has been renamed.
 MANIFEST, CONTEXT, JOURNAL, LOCK = "_store.json", "_context.pq", "_parts.jsonl", "_lock"
 UNFINISHED, FINISHED = "_unfinished", "concepts"
+# Until then they stumble over this file, and so cannot take the store for an empty result.
+MARKER = "INCOMPLETE"
 
 
 class Manifest(NamedTuple):
@@ -64,7 +66,7 @@ class Manifest(NamedTuple):
 
 
 class Part(NamedTuple):
-    """A finished range, and its file unless it has no concepts."""
+    """A finished range, and its file if it has one."""
 
     start: Position
     stop: Position

@@ -20,7 +20,7 @@ from fcakit.core.derivation import frequencies
 from fcakit.core.errors import StoreError
 from fcakit.core.files import replacing
 from fcakit.core.labels import Labels
-from fcakit.core.lectic import Order, Position
+from fcakit.core.lectic import Order, Position, Range
 from fcakit.core.sets import Sets
 from fcakit.mining.tasks import Stretch
 from fcakit.store.layout import Part
@@ -62,11 +62,12 @@ class Encoder:
                 writer.write_table(pa.Table.from_arrays(columns, schema=schema))
                 lengths.append(block.length)
                 firsts.append(block.first)
-        if not lengths:
+        # Polars and DuckDB need a file to read, even if there are no concepts at all.
+        if not lengths and stretch.covered != Range():
             return Part(*stretch.covered), None
         data = buffer.getvalue().to_pybytes()
         checksums = zlib.crc32(data), zlib.crc32(data[-_footer_size(data) :])
-        name = _file_name(firsts[0], len(order.sequence), checksums[0])
+        name = _file_name(firsts[0] if firsts else (), len(order.sequence), checksums[0])
         part = Part(*stretch.covered, name, len(data), *checksums, lengths, firsts)
         if not self.incoming.is_dir():
             return part, data

@@ -4,6 +4,7 @@ A block is a lectic range, from its first set to that of the next block. Its end
 whether it can hold a superset or a subset of a given set.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
@@ -14,6 +15,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.core.blocks import AnyBlock
 from fcakit.core.concepts import Concepts
 from fcakit.core.errors import InputError
 from fcakit.core.lectic import END, Position, Range, branch, precedes
@@ -44,14 +46,19 @@ def search(
 
 
 def best_matches(
-    concepts: Concepts, attributes: Attributes, top: int = 10, *, min_support: int = 0
+    concepts: Concepts,
+    attributes: Attributes,
+    top: int = 10,
+    *,
+    min_support: int = 0,
+    jobs: int | None = None,
 ) -> tuple[Concepts, NDArray[np.float64]]:
     """The concepts most like a new object with these attributes, and how alike they are.
 
     The measure is Jaccard's: the attributes that object and intent share, over those that either
     has. Of equals, the one with more objects comes first.
     """
-    return Query.of(concepts, (), None, min_support, 0.0).best(attributes, top)
+    return Query.of(concepts, (), None, min_support, 0.0).best(attributes, top, jobs)
 
 
 @dataclass(frozen=True)
@@ -78,30 +85,44 @@ class Query:
 
     def matches(self, finish: Callable[[NDArray[np.int64]], T], jobs: int | None) -> Iterator[T]:
         """``finish`` of the matching indices of each block, while that block is in memory."""
-        runs = (run for _, run in self._candidates())
+        runs = (run for _, run, _ in self._candidates())
         return in_order(lambda run: finish(self._matching(run)), runs, thread_count(jobs))
 
-    def best(self, attributes: Attributes, top: int) -> tuple[Concepts, NDArray[np.float64]]:
+    def best(
+        self, attributes: Attributes, top: int, jobs: int | None
+    ) -> tuple[Concepts, NDArray[np.float64]]:
         if not isinstance(top, Integral) or top < 1:
             raise InputError(f"top is a number of concepts, not {top!r}")
-        concepts, order = self.concepts, self.concepts.order
+        concepts = self.concepts
         own = concepts.context.attribute_labels.locate(attributes)
-        ranks = set(order.position(own)) if order.side == "attributes" else None
-        bounded = [(_likeness_bound(span, ranks), run) for span, run in self._candidates()]
+        candidates = list(self._candidates())
+        bounds = np.ones(len(candidates))
+        if concepts.order.side == "attributes" and (ranks := concepts.order.position(own)):
+            bounds[:] = [_likeness_bound(span, ranks) for span, _, _ in candidates]
         best = np.empty((3, 0))  # likeness, support and index
-        for bound, run in sorted(bounded, key=lambda pair: -pair[0]):
-            if bound < (floor := best[0, -1] if best.shape[1] == top else 0):
-                break
+
+        def floor() -> list[float]:
+            """The likeness and support that a concept needs to be among the best."""
+            return list(best[:2, -1]) if best.shape[1] == top else [0, 0]
+
+        def scored(k: int) -> NDArray[np.float64]:
+            _, run, block = candidates[k]
+            least, support = floor()
+            if bounds[k] <= least and _max_support(block) < support:
+                return np.empty((3, 0))
             part = concepts[indices := self._matching(run)]
             shared = _shared(intents := part.intent_sets(), own)
             either = intents.sizes + len(own) - shared
             likeness = np.divide(shared, either, out=np.ones(len(part)), where=either > 0)
-            found = np.array([likeness, part.supports, indices])
-            best = np.hstack([best, found[:, likeness >= floor]])
-            best = best[:, np.lexsort((best[2], -best[1], -best[0]))[:top]]
+            kept = np.flatnonzero(likeness >= least)
+            return _foremost(np.array([likeness[kept], part[kept].supports, indices[kept]]), top)
+
+        promising = takewhile(lambda k: bounds[k] >= floor()[0], np.argsort(-bounds).tolist())
+        for found in in_order(scored, promising, thread_count(jobs)):
+            best = _foremost(np.hstack([best, found]), top)
         return concepts[best[2].astype(np.int64)], best[0]
 
-    def _candidates(self) -> Iterator[tuple[Range, range]]:
+    def _candidates(self) -> Iterator[tuple[Range, range, AnyBlock | None]]:
         """The blocks that may hold a match."""
         context, order = self.concepts.context, self.concepts.order
         subset, superset = self.containing, self.within
@@ -116,9 +137,9 @@ class Query:
             if (
                 precedes(_next_superset(span.start, least), span.stop)
                 and (most is None or precedes(_next_subset(span.start, most), span.stop))
-                and not (self.min_support and getattr(block, "max_support", inf) < self.min_support)
+                and not (self.min_support and _max_support(block) < self.min_support)
             ):
-                yield span, indices
+                yield span, indices, block
 
     def _matching(self, run: range) -> NDArray[np.int64]:
         indices = np.arange(run.start, run.stop)
@@ -139,6 +160,15 @@ def _shared(sets: Sets, members: Indices) -> NDArray[np.int64]:
     return np.diff(offsets_of(flags.take(sets.members))[sets.offsets])
 
 
+def _max_support(block: AnyBlock | None) -> float:
+    """Only a row group knows it without being read."""
+    return getattr(block, "max_support", inf)
+
+
+def _foremost(scores: NDArray[np.float64], top: int) -> NDArray[np.float64]:
+    return scores[:, np.lexsort((scores[2], -scores[1], -scores[0]))[:top]]
+
+
 def _next_superset(start: Position, members: Position) -> Position:
     """The first set from ``start`` on that holds these members."""
     if not (lacking := set(members).difference(start)):
@@ -154,10 +184,19 @@ def _next_subset(start: Position, members: Position) -> Position:
     return branch(start, max(earlier)) if earlier else END
 
 
-def _likeness_bound(span: Range, ranks: set[int] | None) -> float:
-    """The sets of a range agree on every rank before the first on which its ends differ."""
-    if not ranks or span.stop == END:
-        return 1.0
-    free = min(set(span.start).symmetric_difference(span.stop))
-    fixed = {rank for rank in span.start if rank < free}
-    return (len(ranks & fixed) + sum(rank >= free for rank in ranks)) / len(ranks | fixed)
+def _likeness_bound(span: Range, ranks: Position) -> float:
+    """The most that a set in the range can be like these ranks.
+
+    Such a set follows one end of the range for a while, and is then free to follow the ranks.
+    """
+    start, stop = span
+    fork = -1 if stop == END else min(set(start).symmetric_difference(stop))
+    own, held = set(ranks), set(start)
+    # Leaving the start pays only at one of the ranks, or just before a member to be shed.
+    turns = {*ranks, *(rank - 1 for rank in start)} - held
+    heads = [(branch(start, rank), rank) for rank in turns if rank > fork] + [(start, inf)]
+    heads += [(stop[:k], rank) for k, rank in enumerate(stop) if rank > fork]
+    return max(
+        (len(own.intersection(head)) + len(ranks) - bisect_right(ranks, end)) / len(own.union(head))
+        for head, end in heads
+    )

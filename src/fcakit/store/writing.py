@@ -49,12 +49,14 @@ def write_store(
     """Mine into a folder of Parquet files, in bounded memory, and open it.
 
     The same call again continues an interrupted run and mends damaged parts. The other
-    parameters are those of `mine`.
+    parameters are those of `mine`, except ``start``, ``stop`` and ``max_memory``.
 
     :raises StoreError: if the folder holds anything else, or another process is writing it.
     """
     if method == "boxes":
         raise InputError("boxes are not lectic ranges, so a store needs another method")
+    if priming.keys() & {"start", "stop"}:
+        raise InputError("a store holds the whole lectic order, so it takes no start or stop")
     options = {"progress": progress, "client": client, **priming}
     run = Run.plan(context, min_support, jobs, method, min_frequency, order, **options)
     folder = Path(path)
@@ -74,6 +76,7 @@ def write_store(
             _mine(run.narrowed(run.search, span), folder, split(survey.missing, run.cuts))
         if not survey.complete:
             (folder / layout.UNFINISHED).rename(folder / layout.FINISHED)
+        (folder / layout.MARKER).unlink(missing_ok=True)
     return Store(folder)
 
 
@@ -122,12 +125,12 @@ def _tidy(folder: Path, survey: Survey) -> None:
         shutil.rmtree(leftover, ignore_errors=True)
     for draft in folder.glob("._*.part"):
         draft.unlink()
-    if survey.complete and not survey.faults:
+    if survey.complete:
         return
-    if survey.folder != unfinished and survey.missing:
+    (folder / layout.MARKER).touch()
+    if survey.folder != unfinished:
         survey.folder.rename(unfinished)
-    if survey.missing or not survey.complete:
-        unfinished.mkdir(exist_ok=True)
+    unfinished.mkdir(exist_ok=True)
     with replacing(folder / layout.JOURNAL) as journal:
         journal.writelines(part.line() for part in survey.parts)
     sound = {part.file for part in survey.parts}
