@@ -24,7 +24,7 @@ Measure = Literal["stability", "log-stability", "delta-stability", "separation",
 Values = NDArray[Any]
 Steps = Callable[[Concepts], Iterator[Values]]
 
-_LARGE = 512  # objects
+_LARGE, _DENSE = 512, 0.05  # the support and the density from which neighbours cost less than rows
 
 
 def measure(
@@ -113,7 +113,8 @@ class Scorer:
 
     def _log_stability(self, batch: Concepts) -> Iterator[Values]:
         """A large concept mostly has one gap far below the others, and that is the answer."""
-        scores, large = np.full(len(batch), np.nan), np.flatnonzero(batch.supports > _LARGE)
+        scores = np.full(len(batch), np.nan)
+        large = np.flatnonzero((batch.supports > _LARGE) & (self._context.density > _DENSE))
         for span, gaps, offsets in self._gaps(batch[large]) if len(large) else ():
             some = np.flatnonzero(counts := np.diff(offsets))
             least = np.minimum.reduceat(gaps, offsets[some])
