@@ -74,3 +74,17 @@ def test_bad_input_gets_one_message(run, arguments, message):
     assert (result.returncode > 0, result.stdout) == (True, "")
     assert message in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_columns_keep_their_default_scales_and_the_names(run):
+    hikes = Path(__file__).parents[2] / "examples/hikes.csv"
+    options = "--columns", "Region, length", "--scale", "dogs=dichotomic", "--json"
+    columns = json.loads(run("info", hikes, *options).stdout)["columns"]
+    used = {c["name"]: c["scale"] for c in columns if c["scale"] != "ignore"}
+    expected = {
+        "name": "names",
+        "region": "nominal",
+        "length": "interordinal",
+        "dogs": "dichotomic",
+    }
+    assert used == expected

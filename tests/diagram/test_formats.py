@@ -118,3 +118,10 @@ def test_notebooks_show_only_part_of_a_large_table():
     context = fcakit.Context(np.eye(300, dtype=bool))
     for thing in context, fcakit.mine(context):
         assert thing._repr_html_().count("<tr>") == 32
+
+
+@pytest.mark.parametrize(("copies", "named"), [(30, True), (31, False)])
+def test_crowded_nodes_show_counts(copies, named):
+    names = [f"person {k}" for k in range(2 * copies)]
+    picture = fcakit.draw(fcakit.Context([[1, 0], [0, 1]] * copies, names)).render()
+    assert (b"Grey numbers" not in picture) == named

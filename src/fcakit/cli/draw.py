@@ -55,7 +55,7 @@ _MEASURE = "support, stability, log-stability, delta-stability, separation or li
     "--objects",
     type=options.choice("auto", "names", "counts", "none"),
     default="auto",
-    help="What stands below a node.  [default: names if every object has a node]",
+    help="What stands below a node.  [default: names if they fit, or else counts]",
 )
 @click.option(
     "--layout",

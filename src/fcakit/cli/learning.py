@@ -10,7 +10,7 @@ import click
 
 from fcakit.cli import options, words
 from fcakit.cli.options import Command
-from fcakit.cli.source import HINT_OPTIONS, HINTS, SCALE_OPTIONS, scales_of
+from fcakit.cli.source import HINT_OPTIONS, HINTS, SCALE_OPTIONS, scales_in
 
 if TYPE_CHECKING:
     from fcakit.learn.examples import Examples
@@ -91,7 +91,6 @@ def learns(command: Command) -> Command:
         target: str | None,
         text: str | None,
         classes: tuple[str, ...],
-        scale_options: tuple[str, ...],
         seed: int,
         **others: Any,
     ) -> None:
@@ -99,7 +98,7 @@ def learns(command: Command) -> Command:
         parameters = {name: value for name in names if (value := others.pop(name)) is not None}
         if parameters.get("rule") == "strict" and len(parameters) > 1:
             raise click.UsageError("--threshold and --max-hypotheses need the weighted rule")
-        reading = hints_in(others), scales_of(scale_options, None), words.given(others)
+        reading = hints_in(others), scales_in(others, None), words.given(others)
         command(lesson=Lesson(file, target, text, classes, *reading, parameters, seed), **others)
 
     return options.stacked(_OPTIONS)(run)

@@ -29,6 +29,7 @@ _OPTIONS = [
     _option("--scaling", "scaling_file", metavar="FILE", help="Apply a saved scaling."),
 ]
 SCALE_OPTIONS = [
+    _option("--columns", multiple=True, metavar="A,B", help="Use only these columns of a table."),
     _option(
         "--scale",
         "scale_options",
@@ -56,13 +57,13 @@ def takes_file(command: Command) -> Command:
     def run(
         file: str,
         from_format: str | None,
-        scale_options: tuple[str, ...],
         scaling_file: str | None,
         **others: Any,
     ) -> None:
         reading = {name: others.pop(name) for name in HINTS}
         reading |= {"path": file, "format": from_format, "texts": words.given(others)}
-        command(reading={**reading, "scales": scales_of(scale_options, scaling_file)}, **others)
+        scales = scales_in(others, scaling_file)
+        command(reading={**reading, "scales": scales}, **others)
 
     # Click lists parameters in the reverse of this list: the command's own come first.
     own = run.__dict__.pop("__click_params__", [])
@@ -84,14 +85,19 @@ def reads_context(command: Command) -> Command:
     return takes_file(run)
 
 
-def scales_of(options: tuple[str, ...], saved: str | None) -> "Scales | Scaling | None":
+def scales_in(arguments: dict[str, Any], saved: str | None) -> "Scales | Scaling | None":
+    """Take the options about scales out of a command's arguments."""
+    options, columns = arguments.pop("scale_options"), arguments.pop("columns")
     if saved is not None:
         from fcakit.scaling.fitted import Scaling
 
-        if options:
-            raise click.UsageError("--scaling fixes every scale, so it does not go with --scale")
+        if options or columns:
+            raise click.UsageError(
+                "--scaling fixes every scale, so leave out --scale and --columns"
+            )
         return Scaling.load(saved)
-    scales: dict[str, Any] = {}
+    kept = filter(None, (name.strip() for names in columns for name in names.split(",")))
+    scales: dict[str, Any] = {"*": "ignore", **dict.fromkeys(kept, "auto")} if columns else {}
     for option in options:
         # Both a column's name and a scale's values may hold an equals sign.
         if not (match := re.fullmatch(r"(.*?)=\s*(@.+|[A-Za-z]+\s*(?::.*)?)", option, re.DOTALL)):

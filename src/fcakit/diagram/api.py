@@ -126,7 +126,8 @@ def draw(
     :param size: a `measure`, such as ``"support"`` or ``"stability"``, for the nodes' areas.
     :param color: likewise for their colours.
     :param objects: below a node stand the ``"names"`` of its own objects, the ``"counts"`` of all
-        its objects, or ``"none"``. ``"auto"`` gives names if every object has a node of its own.
+        its objects, or ``"none"``. ``"auto"`` gives names if each object has a node, and they
+        are few enough to show.
     :param title: a line above the diagram.
     :param seed: another seed gives another drawing of the same diagram.
     """

@@ -19,6 +19,7 @@ Objects = Literal["auto", "names", "counts", "none"]
 
 _CONSIDERED = 16  # no label holds more names
 _NUMBERED = 60  # so many objects without names are still listed by their numbers
+_A_NODE = 10  # with more objects for each node, a picture would show few of their names
 
 
 class Naming(NamedTuple):
@@ -38,7 +39,8 @@ def naming(poset: Poset, objects: Objects, centre: int | None) -> Naming:
     whole = bool(np.all(homes >= 0))
     if objects == "auto":
         known = context.object_labels.given is not None or context.shape[0] <= _NUMBERED
-        objects = "names" if known and whole else "counts"
+        few = context.shape[0] <= max(_NUMBERED, _A_NODE * len(poset))
+        objects = "names" if known and whole and few else "counts"
     attributes, above = _own(intents, poset.upper_sets), np.zeros(len(poset), np.bool_)
     if centre is not None:
         above, lists = reached(poset.upper_sets, np.array([centre])), list(attributes)

@@ -36,6 +36,10 @@ def scale(table: Any, scales: Scales | None = None) -> Context:
     return Scaling.fit(table, scales).apply(table)
 
 
+def _is_auto(spec: Spec) -> bool:
+    return isinstance(spec, str) and spec.strip().lower() == "auto"
+
+
 class Scaling:
     """A fitted scale for each column, which gives new rows the same attributes as the old."""
 
@@ -61,7 +65,8 @@ class Scaling:
             raise InputError("scales maps columns to scales, as in {'age': 'ordinal'}")
         specs = dict(scales or {})
         rest = None if "*" in table.names else specs.pop("*", None)
-        given = {table.column(name).name: scale_of(spec) for name, spec in specs.items()}
+        named = {table.column(name).name: spec for name, spec in specs.items()}
+        given = {name: scale_of(spec) for name, spec in named.items() if not _is_auto(spec)}
         if list(given.values()).count(Names()) > 1:
             raise InputError("only one column can name the objects")
         chosen = choose_scales(
@@ -70,8 +75,8 @@ class Scaling:
             None if booleans is None else scale_of(booleans),
             None if numbers is None else scale_of(numbers),
         )
-        if rest is not None:
-            others = (n for n, scale in chosen.items() if n and n not in given and scale != Names())
+        if rest is not None and not _is_auto(rest):
+            others = (n for n, scale in chosen.items() if n and n not in named and scale != Names())
             chosen |= dict.fromkeys(others, scale_of(rest))
         return cls({column.name: chosen[column.name].fit(column) for column in table.columns})
 
