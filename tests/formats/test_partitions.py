@@ -30,6 +30,17 @@ def test_tables_are_scaled_as_one(tmp_path):
     assert fcakit.read_partitions(paths).context == fcakit.read(whole)
 
 
+def test_each_file_keeps_its_own_notation(tmp_path):
+    *paths, whole = written(
+        tmp_path,
+        "name,size,day\na,1.5,13/01/2024\nb,2.25,01/02/2024\nc,1.125,20/03/2024\n",
+        "Name;Size;Day\nd;1,5;01/13/2024\ne;3,25;02/01/2024\nf;1,125;03/21/2024\n",
+        "name,size,day\na,1.5,2024-01-13\nb,2.25,2024-02-01\nc,1.125,2024-03-20\n"
+        "d,1.5,2024-01-13\ne,3.25,2024-02-01\nf,1.125,2024-03-21\n",
+    )
+    assert fcakit.read_partitions(paths).context == fcakit.read(whole)
+
+
 def test_ordered_categories_keep_their_order(tmp_path):
     sizes = pd.Categorical(["M", "XL", "S", "M"] * 3, ["S", "M", "XL"], ordered=True)
     frame = pd.DataFrame({"fit": sizes, "colour": ["red", "blue", "green"] * 4})

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
+from math import isfinite
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 import numpy as np
@@ -14,9 +15,11 @@ from fcakit.core.sets import Sets, joined
 from fcakit.formats.api import Hints, read_table
 from fcakit.formats.reading import read_source
 from fcakit.formats.source import File, Source
-from fcakit.scaling.column import Column
+from fcakit.scaling.column import Column, Notation
+from fcakit.scaling.dates import date_text
 from fcakit.scaling.fitted import Scaling
 from fcakit.scaling.table import Table
+from fcakit.scaling.text import fold, text_of
 
 if TYPE_CHECKING:
     from fcakit.scaling.fitted import Scales
@@ -78,14 +81,39 @@ def _subposed(contexts: Sequence[Context], numbered: bool) -> Context:
 
 
 def _stacked(paths: Sequence[File], tables: Sequence[Table]) -> Table:
-    _check_alike(paths, [table.names for table in tables], "column")
-    columns = []
-    for first in tables[0].columns:
-        parts = [table.column(first.name) for table in tables]
-        column = Column.of(first.name, [cell for part in parts for cell in part.cells])
-        levels = list(dict.fromkeys(level for part in parts for level in part.levels))
-        columns.append(replace(column, notation=first.notation, levels=levels))
+    spelled = {fold(name): name for name in tables[0].names}  # letter case may differ
+    names = [
+        [name if name in tables[0].names else spelled.get(fold(name), name) for name in table.names]
+        for table in tables
+    ]
+    _check_alike(paths, names, "column")
+    columns = [_column(paths, [table.column(name) for table in tables]) for name in names[0]]
     return Table(columns, sum(map(len, tables)))
+
+
+def _column(paths: Sequence[File], parts: Sequence[Column]) -> Column:
+    found = [part.quantities.notation for part in parts if part.quantities]
+    notations = [*found, *(part.notation for part in parts)]
+    marks, orders = (set(ways) - {None} for ways in zip(*notations, strict=True))
+    if len(marks) > 1 or len(orders) > 1:  # so 1,125 and 01/02/2024 depend on their file
+        cells, notation = list(map(_plain_cells, paths, parts)), Notation(".")
+    else:
+        cells = [part.cells for part in parts]
+        notation = Notation(next(iter(marks), None), next(iter(orders), None))
+    levels = list(dict.fromkeys(level for part in parts for level in part.levels))
+    column = Column.of(parts[0].name, list(chain.from_iterable(cells)))
+    return replace(column, notation=notation, levels=levels)
+
+
+def _plain_cells(path: File, column: Column) -> list[str]:
+    """The cells, with decimal points and ISO dates."""
+    if not (found := column.quantities):
+        return column.cells
+    if found.doubt:
+        raise InputError(f"{path}, {found.doubt}")
+    spell, values = date_text if found.dates else text_of, column.by_row(found, found.values)
+    pairs = zip(column.cells, values.tolist(), strict=True)
+    return [spell(value) if isfinite(value) else cell for cell, value in pairs]
 
 
 def _check_alike(paths: Sequence[File], names: Sequence[Sequence[str]], kind: str) -> None:
