@@ -112,7 +112,7 @@ def test_halves_are_filled_where_names_stand(animals):
 
 def test_a_long_list_ends_in_a_count():
     context = fcakit.Context(np.ones((1500, 1), bool), [f"name{k}" for k in range(1500)])
-    [text] = labels(fcakit.draw(context), "objects").values()
+    [text] = labels(fcakit.draw(context, objects="names"), "objects").values()
     assert text.startswith("name0, name1")
     assert text.endswith(f"+{1500 - text.count('name'):,} more")
 
