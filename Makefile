@@ -19,7 +19,7 @@ test: .venv/.with-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Installs the wheel without extras, and runs the main jobs outside the checkout.
 wheel: $(BIN)/python

@@ -56,6 +56,10 @@ def test_info(store):
     assert shown == [6, 7, 24, 20, True]
 
 
+def test_a_search_does_not_write_into_its_store(store):
+    assert "would be lost" in call("search", store, "a", "-o", store / "_parts.jsonl").stderr
+
+
 def test_a_store_is_not_taken_for_texts(store):
     assert "this is a store" in str(call("mine", store).exception)
 

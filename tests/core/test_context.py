@@ -135,3 +135,11 @@ def test_a_large_sparse_context_is_never_dense():
     finally:
         tracemalloc.stop()
     assert peak < height * width / 8 / 2  # half of what bits alone would take
+
+
+@given(tables())
+def test_the_sizes_of_derived_sets_need_no_members(table):
+    context, width = fcakit.Context(table), table.shape[1]
+    sets = [[], *([m, (3 * m + 1) % width] for m in range(width))]
+    sizes = context.extents.sizes(Sets.from_lists(sets, width))
+    assert sizes.tolist() == [len(naive.extent(table, members)) for members in sets]

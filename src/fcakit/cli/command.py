@@ -52,7 +52,7 @@ def spare(output: Path | None, arguments: Iterable[object]) -> None:
     target = output.resolve()
     for argument in arguments:
         if isinstance(argument, Path):
-            lost = argument.resolve() == target
+            lost = argument.resolve() in (target, *target.parents)  # a store is a folder
         elif isinstance(argument, str) and output.exists():
             lost = _holds(argument, target) or _holds(argument.partition("=@")[2], target)
         else:

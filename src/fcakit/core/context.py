@@ -127,10 +127,7 @@ class Context:
 
     def to_sparse(self) -> Any:
         """The cross table as a Boolean ``scipy.sparse.csr_array``."""
-        from scipy.sparse import csr_array
-
-        parts = np.ones(self.crosses, np.bool_), self.rows.members, self.rows.offsets
-        return csr_array(parts, shape=self.shape, copy=True)
+        return self.rows.to_sparse()
 
     # The other layers work on positions, many sets at a time. Numba loads on first use.
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.bits import lowest, pointer, pointers
+from fcakit.core.bits import lowest, pointer, pointers, popcount
 from fcakit.core.jit import inline, kernel
 from fcakit.core.sets import Sets, joined, offsets_of
 
-_PART_SETS, _PART_MEMBERS = 1 << 15, 1 << 21
+_PART_SETS, _PART_MEMBERS, _PART_WORDS = 1 << 15, 1 << 21, 1 << 24
 
 
 def frequencies(sets: Sets) -> NDArray[np.int64]:
@@ -83,16 +83,21 @@ class Derivation:
             bounds = sets.offsets[done : done + _PART_SETS + 1]
             offsets = np.zeros(len(bounds), np.int64)
             members = np.empty(width + min(_PART_MEMBERS, width * (len(bounds) - 2)), np.int32)
-            count = _derive(self.lines, bounds, sets.members, offsets, members, scratch)
+            count = _derive(self.lines, bounds, sets.members, offsets, members, scratch, False)
             members.resize(offsets[count], refcheck=False)
             yield Sets(offsets[: count + 1], members, width)
             done += count
 
     def sizes(self, sets: Sets) -> NDArray[np.int64]:
         """The sizes of the derived sets."""
-        return np.concatenate(
-            [np.empty(0, np.int64), *(part.sizes for part in self.in_parts(sets))]
-        )
+        sizes, step = np.empty(len(sets), np.int64), 1 + _PART_WORDS // (1 + self.lines.words)
+        scratch, room = np.empty(self.lines.words, np.int64), np.empty(self.lines.width, np.int32)
+        for first in range(0, len(sets), step):
+            bounds = sets.offsets[first : first + step + 1]
+            offsets = np.zeros(len(bounds), np.int64)
+            _derive(self.lines, bounds, sets.members, offsets, room, scratch, True)
+            sizes[first : first + step] = offsets[1:]
+        return sizes
 
 
 @kernel
@@ -113,12 +118,16 @@ def _derive(
     offsets: NDArray[np.int64],
     members: NDArray[np.int32],
     scratch: NDArray[np.int64],
+    counting: bool,
 ) -> int:
-    """Derive sets while ``members`` has room, and return how many."""
+    """Derive sets while ``members`` has room, and return how many.
+
+    When ``counting``, each starts at 0, so that its offset is its size.
+    """
     lines, chosen = pointers(arrays), pointer(set_members)
     out, common = pointer(members), pointer(scratch)
     for i in range(len(set_offsets) - 1):
-        begin = end = offsets[i]
+        begin = end = 0 if counting else offsets[i]
         if begin + lines.width > len(members):
             return i
         shortest, length = -1, lines.width + 1
@@ -138,7 +147,8 @@ def _derive(
                 for w in range(lines.words):
                     common[w] &= lines.bits[at + w]
             for w in range(lines.words):
-                word = common[w]
+                end += popcount(common[w]) if counting else 0
+                word = 0 if counting else common[w]
                 while word:
                     out[end] = 64 * w + lowest(word)
                     end += 1

@@ -18,4 +18,4 @@ class StoreError(FcakitError):
 
 
 class TooManyConceptsError(FcakitError, MemoryError):
-    """The concepts would not fit in memory. The message gives the ways forward."""
+    """The concepts would not fit in memory, or would take hours to rank."""

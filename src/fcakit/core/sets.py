@@ -104,6 +104,18 @@ class Sets:
         present = members >= 0
         return Sets.from_pairs(self.owners[present], members[present], len(self), len(kept))
 
+    def shared(self, members: Indices) -> NDArray[np.int64]:
+        """How many of these members each set holds."""
+        flags = np.zeros(self.width, np.int8)
+        flags[members] = 1
+        return np.diff(offsets_of(flags.take(self.members))[self.offsets])
+
+    def to_sparse(self, dtype: type = np.bool_) -> Any:
+        from scipy.sparse import csr_array
+
+        cells: Any = np.ones(len(self.members), dtype), self.members, self.offsets
+        return csr_array(cells, (len(self), self.width), copy=True)
+
     def to_dense(self) -> NDArray[np.bool_]:
         table = np.zeros((len(self), self.width), np.bool_)
         table[self.owners, self.members] = True

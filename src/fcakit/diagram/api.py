@@ -2,13 +2,13 @@
 
 import os
 from html import escape
-from numbers import Integral
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.core.arguments import whole
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
@@ -145,9 +145,9 @@ def draw(
     ):
         if value not in get_args(kind):
             raise InputError(f"{name} must be one of {', '.join(get_args(kind))}, not {value!r}")
-    _check("max_concepts", 1 if max_concepts is None else max_concepts, 1, _MOST_CONCEPTS)
-    _check("depth", depth, 1, _MOST_CONCEPTS)
-    _check("seed", seed, 0, 2**63)
+    whole("max_concepts", 1 if max_concepts is None else max_concepts, 1, _MOST_CONCEPTS)
+    whole("depth", depth, 1, _MOST_CONCEPTS)
+    whole("seed", seed, 0, 2**63)
     measures = [None if by is None else known(by) for by in (size, color)]
     if (support := least_support(context, min_support, min_frequency)) > context.shape[0]:
         raise InputError(f"the minimum support is more than the {context.shape[0]:,} objects")
@@ -176,11 +176,6 @@ def draw(
     return Diagram(
         poset, caption, *compose(poset, names, looks, str(title or ""), note, layout, seed)
     )
-
-
-def _check(name: str, value: object, least: int, most: int) -> None:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
 
 
 def _with_highlighted(view: View, groups: list[Group], room: int) -> View:

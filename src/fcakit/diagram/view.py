@@ -10,6 +10,7 @@ from fcakit.core.blocks import Block
 from fcakit.core.concepts import Concept, Concepts, shortened
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
+from fcakit.core.errors import InputError
 from fcakit.core.sets import Sets, joined
 from fcakit.core.sorting import lectic_sort
 from fcakit.mining.estimate import Estimator
@@ -18,7 +19,7 @@ from fcakit.mining.run import Run
 from fcakit.mining.search import COUNT_ONLY
 from fcakit.order.lattice import Lattice
 from fcakit.order.lazy import LazyLattice
-from fcakit.order.measures import measure
+from fcakit.order.measures import Measure, measure
 from fcakit.order.poset import Poset, aoc_poset
 from fcakit.order.ranking import top
 
@@ -107,18 +108,24 @@ class Chooser:
         )
 
     def _stable(self) -> View:
+        try:
+            return self._best("log-stability", "most stable")
+        except InputError:  # exact stability is too hard to count here
+            return self._best("delta-stability", "most Δ-stable")
+
+    def _best(self, by: Measure, title: str) -> View:
         least, count = self._threshold(_RANKED), max(1, self._part - 1)
         if self._given is None:
-            best = top(self._context, count, "log-stability", least, self._jobs)
+            best = top(self._context, count, by, least, self._jobs)
         else:
             pool = self._first(least, _RANKED)
             pool = pool[(pool.supports > 0) & (pool.intent_sizes > 0)]
-            scores = measure(pool, "log-stability", self._jobs)
+            scores = measure(pool, by, self._jobs)
             best = pool[np.lexsort((-pool.supports, -scores))[:count]]
         poset = ordered(best, concepts_of(self._context, [()][: self._part - len(best)]))
         among = f" of those with at least {least:,} objects" * (least > 1)
         added = ", and the top" * (len(poset) > len(best))
-        return View(poset, f"{len(poset):,} of {self._total()}: the most stable{among}{added}.")
+        return View(poset, f"{len(poset):,} of {self._total()}: the {title}{among}{added}.")
 
     def _aoc(self) -> View:
         poset = aoc_poset(self._context)

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from fcakit.core.arguments import whole
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.factors.blocks import diagonal_blocks
@@ -44,8 +45,7 @@ def factorize(
         raise InputError(f"rank is a number of factors, not {rank!r}; a fraction is a coverage")
     if not (isinstance(coverage, Real) and 0 < coverage <= 1):
         raise InputError(f"coverage is a fraction above 0 and at most 1, not {coverage!r}")
-    if not (isinstance(seed, Integral) and seed >= 0):
-        raise InputError(f"seed is a whole number from 0 up, not {seed!r}")
+    seed = whole("seed", seed, 0)
     if kind == "blocks" and (rank is None or coverage != 1):
         raise InputError("blocks need a rank, and take no coverage")
     if not context.crosses:

@@ -16,6 +16,7 @@ from sklearn.utils import assert_all_finite, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from fcakit.core.arguments import whole
 from fcakit.core.context import Context
 from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
@@ -85,8 +86,8 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             if not isinstance(value, Real) or not 0 <= float(value) <= 1:
                 raise InputError(f"{name} is a number from 0 to 1, not {value!r}")
         most = self.max_hypotheses
-        if most is not None and (not isinstance(most, Integral) or most < 1):
-            raise InputError(f"max_hypotheses is a whole number from 1, or None, not {most!r}")
+        if most is not None:
+            whole("max_hypotheses", most, 1)
 
     def _adopt(
         self,

@@ -5,7 +5,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from sklearn.base import clone
 from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import _safe_indexing  # public, despite its name
 
+from fcakit.core.arguments import whole
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.sets import Indices
@@ -172,8 +172,7 @@ def evaluate(
 
 
 def _splits(labels: NDArray[Any], folds: int, seed: int) -> list[tuple[Indices, Indices]]:
-    if not isinstance(folds, Integral) or folds < 2:
-        raise InputError(f"folds is a whole number from 2, or None, not {folds!r}")
+    folds = whole("folds", folds, 2)
     counts = Counter(labels.tolist())
     if sum(count > 1 for count in counts.values()) < 2:
         raise InputError("cross-validation needs two classes with at least two objects each")

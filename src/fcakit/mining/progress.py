@@ -1,10 +1,10 @@
 """How far a long run has come, and the bar that shows it."""
 
-import sys
 from collections.abc import Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from fcakit.core.arguments import wants_bar
 from fcakit.core.lectic import Range
 from fcakit.mining.search import Search
 from fcakit.mining.threads import Piece
@@ -23,7 +23,7 @@ class Progress:
 
     def __init__(self, search: Search, span: Range, shown: bool | None) -> None:
         self._search, self._span = search, span
-        self.shown = bool(sys.stderr and sys.stderr.isatty()) if shown is None else shown
+        self.shown = wants_bar(shown)
         self._reached, self._behind = span.start, 0
         self._estimator: Estimator | None = None
         self._probing: Iterator[None] | None = None

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterator
 from contextlib import closing
 from decimal import Decimal
-from numbers import Integral
 
 import numpy as np
 
+from fcakit.core.arguments import whole
 from fcakit.core.concepts import Concepts
 from fcakit.core.context import Context
-from fcakit.core.errors import InputError, TooManyConceptsError
+from fcakit.core.errors import TooManyConceptsError
 from fcakit.core.sets import Sets
 from fcakit.mining.progress import roughly
 from fcakit.mining.run import Run
@@ -51,9 +51,7 @@ def ranked(run: Run, n: int, by: Measure, readable: bool = False) -> tuple[Conce
 
     ``readable`` spells stabilities as text, in which those near 1 stay apart.
     """
-    if isinstance(n, bool) or not isinstance(n, Integral) or n < 1:
-        raise InputError(f"n is a number of concepts, 1 or more, not {n!r}")
-    n, by = int(n), known(by)
+    n, by = whole("n", n, 1), known(by)
     winners = _directly(run, n, by) or _among_all(run, n, by)
     values = values_of(winners.high, by)
     if by == "stability" and readable:

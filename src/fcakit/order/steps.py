@@ -1,11 +1,11 @@
 """Long work on many concepts: in batches, on threads, and open to Ctrl-C."""
 
-import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing
 from typing import TypeVar
 
+from fcakit.core.arguments import wants_bar
 from fcakit.core.parallel import in_order
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ def stepwise(
 
 def counted(parts: Iterable[S], total: int | None, title: str, shown: bool | None) -> Iterator[S]:
     """The same parts, under a bar after a second. ``shown=None`` shows it only on a terminal."""
-    if not (sys.stderr and sys.stderr.isatty() if shown is None else shown):
+    if not wants_bar(shown):
         yield from parts
         return
     from tqdm.auto import tqdm

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import block_diag, csr_array
+from scipy.sparse import block_diag
 
 from fcakit.core.context import Context
 from fcakit.core.sets import Sets
@@ -68,8 +68,7 @@ class Abridgement:
 
 
 def _matrix(sets: Sets) -> Any:
-    cells = np.ones(len(sets.members), np.int32), sets.members.copy(), sets.offsets.copy()
-    return csr_array(cells, (len(sets), sets.width))
+    return sets.to_sparse(np.int32)
 
 
 def _sets(matrix: Any) -> Sets:

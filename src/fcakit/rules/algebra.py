@@ -37,10 +37,7 @@ def descending(key: Indices) -> Indices:
 
 
 def _holding(sets: Sets, members: Indices) -> NDArray[np.bool_]:
-    wanted = np.zeros(sets.width, np.int8)
-    wanted[members] = 1
-    before = offsets_of(wanted[sets.members])[sets.offsets]
-    return np.asarray(before[1:] - before[:-1] == len(members))
+    return np.asarray(sets.shared(members) == len(members))
 
 
 def _in_just_one(lefts: Sets, left: Indices, rights: Sets, right: Indices, sizes: Indices) -> Sets:

@@ -1,6 +1,5 @@
 """Running a compiled walk that finds implications: in short steps, within memory, under a bar."""
 
-import sys
 from collections.abc import Callable, Generator
 from contextlib import ExitStack
 from time import perf_counter
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.core.arguments import wants_bar
 from fcakit.core.bits import below, lowest
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
@@ -67,7 +67,7 @@ def walk(
         conclusions=np.empty(_MEMBERS + extents.top, np.int32),
         marks=new_marks(labels.size),
     )
-    shown = bool(sys.stderr and sys.stderr.isatty()) if progress is None else progress
+    shown = wants_bar(progress)
     stack, budget, total, size, due, bar = zeros(4096), _SHORTEST_STEP, 0, 0, 0.0, None
     with ExitStack() as closing:
         while tree.state[DEPTH] >= 0:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import snowballstemmer
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
+from fcakit.core.arguments import whole
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.labels import Labels
@@ -66,9 +66,7 @@ class TextOptions:
             limits["min_texts"] = 1, 10**9
         for name, (low, high) in limits.items():
             value = getattr(self, name)
-            if not isinstance(value, Integral) or not low <= int(value) <= high:
-                raise InputError(f"{name} is a whole number from {low} to {high:,}, not {value!r}")
-            object.__setattr__(self, name, int(value))
+            object.__setattr__(self, name, whole(name, value, low, high))
         if self.stem is not None and str(self.stem).lower() not in snowballstemmer.algorithms():
             known = ", ".join(sorted(snowballstemmer.algorithms()))
             raise InputError(f"there is no stemmer for {self.stem!r}; the languages are {known}")

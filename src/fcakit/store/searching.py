@@ -9,18 +9,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
-from numbers import Integral
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.core.arguments import whole
 from fcakit.core.blocks import AnyBlock
 from fcakit.core.concepts import Concepts
 from fcakit.core.errors import InputError
 from fcakit.core.lectic import END, Position, Range, branch, precedes
 from fcakit.core.parallel import in_order, thread_count
-from fcakit.core.sets import Indices, Sets, offsets_of
+from fcakit.core.sets import Indices, Sets
 from fcakit.mining.run import Attributes, least_support
 
 T = TypeVar("T")
@@ -91,8 +91,7 @@ class Query:
     def best(
         self, attributes: Attributes, top: int, jobs: int | None
     ) -> tuple[Concepts, NDArray[np.float64]]:
-        if not isinstance(top, Integral) or top < 1:
-            raise InputError(f"top is a number of concepts, not {top!r}")
+        top = whole("top", top, 1)
         concepts = self.concepts
         own = concepts.context.attribute_labels.locate(attributes)
         candidates = list(self._candidates())
@@ -111,7 +110,7 @@ class Query:
             if bounds[k] <= least and _max_support(block) < support:
                 return np.empty((3, 0))
             part = concepts[indices := self._matching(run)]
-            shared = _shared(intents := part.intent_sets(), own)
+            shared = (intents := part.intent_sets()).shared(own)
             either = intents.sizes + len(own) - shared
             likeness = np.divide(shared, either, out=np.ones(len(part)), where=either > 0)
             kept = np.flatnonzero(likeness >= least)
@@ -148,16 +147,10 @@ class Query:
         if not len(self.containing) and self.within is None:
             return indices
         intents = self.concepts[indices].intent_sets()
-        kept = _shared(intents, self.containing) == len(self.containing)
+        kept = intents.shared(self.containing) == len(self.containing)
         if self.within is not None:
-            kept &= _shared(intents, self.within) == intents.sizes
+            kept &= intents.shared(self.within) == intents.sizes
         return indices[np.flatnonzero(kept)]
-
-
-def _shared(sets: Sets, members: Indices) -> NDArray[np.int64]:
-    flags = np.zeros(sets.width, np.int8)
-    flags[members] = 1
-    return np.diff(offsets_of(flags.take(sets.members))[sets.offsets])
 
 
 def _max_support(block: AnyBlock | None) -> float:

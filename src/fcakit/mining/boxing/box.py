@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core import inclusion
+from fcakit.core.arguments import whole
 from fcakit.core.concepts import Concept, Concepts, shortened
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
@@ -225,8 +225,7 @@ def boxes(
     require_context(context)
     if not 0 <= min_density <= 1:
         raise InputError(f"min_density is a fraction from 0 to 1, not {min_density!r}")
-    if not isinstance(depth, Integral) or depth < 1:
-        raise InputError(f"depth is a whole number from 1 up, not {depth!r}")
+    depth = whole("depth", depth, 1)
     within = None
     if containing is not None:
         names = containing.intent if isinstance(containing, Concept) else containing

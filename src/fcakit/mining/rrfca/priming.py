@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.core.arguments import whole
 from fcakit.core.blocks import Block, in_lectic_order
 from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
@@ -40,10 +41,8 @@ class Priming:
 
     def __post_init__(self) -> None:
         for name, least in ("rank", 1), ("iterations", 1), ("sample", 1), ("seed", 0):
-            value = getattr(self, name)
-            whole = isinstance(value, Integral) and not isinstance(value, bool)
-            if not (whole and value >= least) and (name, value) != ("sample", None):
-                raise InputError(f"{name} is a whole number from {least} up, not {value!r}")
+            if name != "sample" or self.sample is not None:
+                whole(name, getattr(self, name), least)
         limits = {"threshold": 1 if self.normalize else 1e12, "l1": 1e12, "l2": 1e12}
         for name, limit in limits.items():
             if not isinstance(value := getattr(self, name), Real) or not 0 <= float(value) < limit:
@@ -117,12 +116,10 @@ def factorize(search: Search, priming: Priming) -> tuple[Factor, Factor]:
     left = random.random((shape[0], rank), np.float32) + np.float32(_EPSILON)
     right = random.random((rank, shape[1]), np.float32) + np.float32(_EPSILON)
     if rank:
-        from scipy.sparse import csr_array
         from sklearn.decomposition import non_negative_factorization
 
         rows = rows.restrict(attributes)
-        cells = np.ones(len(rows.members), np.float32), rows.members, rows.offsets
-        table = csr_array(cells, shape, copy=True)
+        table = rows.to_sparse(np.float32)
         dense = len(rows.members) > _DENSE * shape[0] * shape[1]
         penalty = priming.l1 + _EPSILON + priming.l2
         # The products are small, and BLAS threads that wait for a busy core cost 100 times more.

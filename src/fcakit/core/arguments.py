@@ -1,0 +1,21 @@
+"""Arguments that many functions take."""
+
+import sys
+from numbers import Integral
+
+from fcakit.core.errors import InputError
+
+
+def whole(name: str, value: object, least: int, most: int | None = None) -> int:
+    """The value, if it is a whole number in this range."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if least <= number and (most is None or number <= most):
+            return number
+    end = "up" if most is None else f"to {most:,}"
+    raise InputError(f"{name} is a whole number from {least} {end}, not {value!r}")
+
+
+def wants_bar(progress: bool | None) -> bool:
+    """By default, progress shows only on a terminal."""
+    return bool(sys.stderr and sys.stderr.isatty()) if progress is None else progress
