@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fcakit import Context, InputError
+from fcakit.core.sets import Sets
 
 SIDES = st.sampled_from([0, 1, 2, 5, 63, 64, 65, 130])
 
@@ -139,7 +140,7 @@ def test_a_large_sparse_context_is_never_dense():
 
 @given(tables())
 def test_the_sizes_of_derived_sets_need_no_members(table):
-    context, width = fcakit.Context(table), table.shape[1]
+    context, width = Context(table), table.shape[1]
     sets = [[], *([m, (3 * m + 1) % width] for m in range(width))]
     sizes = context.extents.sizes(Sets.from_lists(sets, width))
     assert sizes.tolist() == [len(naive.extent(table, members)) for members in sets]
