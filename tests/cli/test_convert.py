@@ -21,7 +21,7 @@ def test_a_pipe_and_what_is_dropped(run):
 def test_a_failure_loses_nothing(run, tmp_path):
     (tmp_path / "bad.cxt").write_text("B\n\n2\n1\n\nP\n")
     (tmp_path / "old.csv").write_bytes(HIKES.read_bytes())
-    for source, message in ("bad.cxt", "cut off"), ("old.csv", "onto itself"):
+    for source, message in ("bad.cxt", "cut off"), ("old.csv", "would be lost"):
         result = run("convert", source, "old.csv", cwd=tmp_path)
         assert result.returncode != 0
         assert message in result.stderr

@@ -223,8 +223,8 @@ def test_bad_arguments():
     for call, message in [
         (lambda: fcakit.measure(defrein()), "fcakit.top takes a Context"),
         (lambda: fcakit.measure(fcakit.mine(defrein()), "size"), "one of stability"),
-        (lambda: fcakit.top(defrein(), 0), "1 or more"),
-        (lambda: fcakit.top(defrein(), "lift"), "number of concepts"),
+        (lambda: fcakit.top(defrein(), 0), "from 1 up"),
+        (lambda: fcakit.top(defrein(), "lift"), "whole number"),
     ]:
         with pytest.raises(fcakit.InputError, match=message):
             call()
