@@ -139,7 +139,7 @@ def planned(search: Search, scale: float, workers: int) -> Timed:
     """The first cuts, as many as a run of ``scale`` times the concepts would get."""
     sizes = {n: getattr(estimate, n) / scale for n in ("_SMALLEST_RANGE", "_LARGEST_RANGE")}
     with patch.multiple(estimate, **sizes):
-        return timed(partial(estimate.even_cuts, search, workers, thread_count(None)))
+        return timed(partial(estimate.even_cuts, search, workers, thread_count(None), True))
 
 
 class Overheads(NamedTuple):

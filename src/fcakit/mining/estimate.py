@@ -88,14 +88,15 @@ class Estimator:
         return tuple(self._blocks[b].decode(local, self._ranks, len(self._ranks))[0].tolist())
 
 
-def even_cuts(search: Search, workers: int, jobs: int) -> list[Position]:
+def even_cuts(search: Search, workers: int, jobs: int, counting: bool = False) -> list[Position]:
     """Cuts into ranges of about a million concepts, or smaller if workers would go without."""
     if not search.has_rows:
         return []
     estimator = Estimator(search)
     list(estimator.probe(_PILOT))
     total = estimator.count()
-    wanted = max(total / _LARGEST_RANGE, min(4 * workers, total / _SMALLEST_RANGE))
+    largest = _LARGEST_RANGE * (6 if counting else 1)  # or messages would take a tenth of the time
+    wanted = max(total / largest, min(4 * workers, total / _SMALLEST_RANGE))
     parts = int(min(wanted, _MOST_RANGES))
     if parts * _PROBES_A_RANGE > _PILOT:
         list(estimator.probe(parts * _PROBES_A_RANGE, jobs))

@@ -35,7 +35,7 @@ Method = Literal["auto", "rrfca", "boxes", "nextclosure"]
 Attributes = Iterable[object] | str
 
 # On a cluster, a step is long enough to dwarf its messages, and its result fits in one.
-_REMOTE_SECONDS, _REMOTE_CONCEPTS, _REMOTE_STREAMED = 0.5, 1 << 21, 1 << 17
+_REMOTE_SECONDS, _REMOTE_CONCEPTS, _REMOTE_STREAMED = 1.0, 1 << 21, 1 << 17
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Run:
         progress = Progress(search, span, self.progress.shown)
         return replace(self, search=search, span=span, progress=progress)
 
-    def evenly_cut(self) -> "Run":
+    def evenly_cut(self, counting: bool = False) -> "Run":
         """The run with cuts for long steps to start from, unless it has RRFCA's."""
         from fcakit.mining.estimate import even_cuts
 
@@ -111,7 +111,7 @@ class Run:
             from fcakit.mining.cluster import worker_threads
 
             workers = worker_threads(self.client)
-        return replace(self, cuts=even_cuts(self.search, workers, self.jobs))
+        return replace(self, cuts=even_cuts(self.search, workers, self.jobs, counting))
 
     def pieces(
         self, output: Output, finish: Callable[[Block], T], streaming: bool = False
@@ -202,7 +202,7 @@ class Run:
         task: RangeTask[list[Block]] = RangeTask(
             self.search, self.method, output, list, _REMOTE_SECONDS, most
         )
-        ranges = self.evenly_cut().ranges
+        ranges = self.evenly_cut(counting=not output.length).ranges
         pieces = self.long_pieces(task, lambda blocks: list(map(finish, blocks)), ranges, streaming)
         with closing(pieces):
             for found, contents, stop in pieces:
