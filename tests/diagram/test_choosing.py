@@ -172,7 +172,7 @@ def test_bad_arguments(animals, options, message):
 
 
 def test_what_cannot_be_drawn(animals):
-    with pytest.raises(fcakit.InputError, match="takes a Context"):
+    with pytest.raises(fcakit.InputError, match="expected a Context"):
         fcakit.draw("animals.csv")
     with pytest.raises(fcakit.InputError, match="no concepts"):
         fcakit.draw(fcakit.mine(animals)[:0])

@@ -25,7 +25,7 @@ def test_signs_that_no_format_can_hold():
     context = fcakit.Context([[1, 0], [0, 1]], ["a\x00\x1bb\ud800", ""], ["two\nlines", "x" * 9999])
     diagram = fcakit.draw(context, title="\x08")
     texts = {text.text for text in ElementTree.fromstring(diagram.render()).findall(".//{*}text")}
-    assert {"a\ufffd\ufffdb\ufffd", '""', "two lines"} <= texts
+    assert {"a\ufffd\ufffdb\\ud800", '""', "two lines"} <= texts
     assert diagram.scene.width < 800
     assert all(b"\x1b" not in diagram.render(format) for format in ("html", "tex", "dot"))
 

@@ -165,7 +165,7 @@ def test_attributes_are_matched_by_name():
 
 
 def test_no_attributes():
-    rule = StrictRule(fcakit.Context(np.zeros((2, 0), bool)), "xy")
+    rule = StrictRule(fcakit.Context(np.zeros((2, 0), bool)), ["x", "y"])
     assert outcomes(rule, "") == ["undetermined"]
 
 
@@ -182,8 +182,8 @@ def test_the_lazy_test_needs_no_lattice():
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        ("aaa", "two classes or more"),
-        ("ab", "3 objects, but 2 labels"),
+        (["a"] * 3, "two classes or more"),
+        (["a", "b"], "3 objects, but 2 labels"),
         (["a", None, "b"], "needs a label"),
         ([0.0, np.nan, 1.0], "needs a label"),
         (["a", 1, "b"], "one type"),
@@ -195,7 +195,7 @@ def test_bad_labels(labels, message):
 
 
 def test_asking_for_a_class():
-    rule = StrictRule(fcakit.Context(np.eye(3)), "abc")
+    rule = StrictRule(fcakit.Context(np.eye(3)), ["a", "b", "c"])
     with pytest.raises(fcakit.InputError, match="no class 'd'"):
         rule["d"]
     with pytest.raises(fcakit.InputError, match="more than two"):

@@ -221,7 +221,7 @@ def test_threads_give_up_when_the_consumer_does():
 
 def test_bad_arguments():
     for call, message in [
-        (lambda: fcakit.measure(defrein()), "fcakit.top takes a Context"),
+        (lambda: fcakit.measure(defrein()), "fcakit.mine gives"),
         (lambda: fcakit.measure(fcakit.mine(defrein()), "size"), "one of stability"),
         (lambda: fcakit.top(defrein(), 0), "from 1 up"),
         (lambda: fcakit.top(defrein(), "lift"), "whole number"),

@@ -64,7 +64,7 @@ def test_a_store_holds_and_finds_what_the_oracle_does(tmp_path_factory, tiny_par
 
     width = table.shape[1]
     some = st.frozensets(st.integers(0, width - 1), max_size=3) if width else st.just(frozenset())
-    few, least = data.draw(some), data.draw(st.integers(0, 3))
+    few, least = data.draw(some), data.draw(st.just(0) | st.integers(support, support + 3))
     many = frozenset(range(width)) - data.draw(some)
     closure = naive.intent(table, naive.extent(table, few))
     for concepts in stored, mined, mined[::-1]:

@@ -25,6 +25,12 @@ _STYLES = {"": "text", ".txt": "text", ".csv": "csv", ".json": "json"}
 @options.number("--depth", "Divide N times in all.", 1)
 @click.option("--members", is_flag=True, help="Name each box's objects and attributes too.")
 @options.count
+@click.option(
+    "--format",
+    "style",
+    type=options.choice("text", "csv", "json"),
+    help="How to write the results.  [default: by the ending of -o, or else text]",
+)
 @options.as_json
 @options.output
 @reads_context
@@ -36,12 +42,11 @@ def boxes(
     depth: int,
     members: bool,
     count_only: bool,
+    style: str | None,
     as_json: bool,
     output: Path | None,
 ) -> None:
     """List the boxes of FILE: density, objects × attributes, and the generating pair.
-
-    An output named NAME.csv or NAME.json has that format.
 
     \b
     Examples:
@@ -82,7 +87,7 @@ def boxes(
         containing=options.named(context, containing) or None,
         depth=depth,
     )
-    style = "json" if as_json or count_only else options.format_of(output, _STYLES)
+    style = "json" if as_json or count_only else style or options.format_of(output, _STYLES)
     head, tail, lines = "", "", (f"{text(box)}\n" for box in found)
     if count_only:
         lines = (f"{count}\n" for count in [len(found)])

@@ -9,6 +9,7 @@ import click
 
 OUTPUT = click.Path(allow_dash=True, path_type=Path)
 """The type of each parameter that names something to write."""
+_FILES = "file", "files", "more", "saved"
 
 
 class _Sectioned(click.Option):
@@ -33,12 +34,28 @@ class _Command(click.Command):
                 formatter.write_dl(records)
 
     def invoke(self, ctx: click.Context) -> Any:
+        inputs = [
+            value
+            for p in self.params
+            if p.type is not OUTPUT and (p.metavar in ("FILE", "RULES") or p.name in _FILES)
+            for value in _each(ctx.params[str(p.name)])
+        ]
+        if "" in inputs:  # as from a shell variable that is not set
+            raise click.UsageError("the name of a file is empty")
+        if inputs.count("-") > 1:
+            raise click.UsageError("standard input can be read only once")
         for parameter in self.params:
             if parameter.type is OUTPUT:
+                output = ctx.params[str(parameter.name)]
+                if output == Path("-") and isinstance(parameter, click.Option):
+                    raise click.BadParameter("this needs a file's name, not -", ctx, parameter)
                 others = (value for name, value in ctx.params.items() if name != parameter.name)
-                values = (v for o in others for v in (o if isinstance(o, tuple) else [o]))
-                spare(ctx.params[str(parameter.name)], values)
+                spare(output, (value for other in others for value in _each(other)))
         return super().invoke(ctx)
+
+
+def _each(value: object) -> tuple[object, ...]:
+    return value if isinstance(value, tuple) else (value,)
 
 
 def command(summary: str) -> Callable[[Callable[..., None]], click.Command]:

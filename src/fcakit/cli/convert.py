@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from fcakit.cli import options
 from fcakit.cli.command import OUTPUT, command
 from fcakit.cli.source import takes_file
 from fcakit.formats.names import WRITABLE
@@ -30,5 +31,6 @@ def convert(reading: dict[str, Any], out: Path, to: str | None) -> None:
     from fcakit.formats.api import read
     from fcakit.formats.writing import output_format, write
 
-    format = output_format(str(out), to)
+    with options.blaming("OUT without --to"):
+        format = output_format(str(out), to)
     write(read(**reading), str(out), format)

@@ -49,8 +49,16 @@ _MEASURE = "support, stability, log-stability, delta-stability, separation or li
 @options.attributes("--highlight", "Mark the concept of these attributes. Repeat it for another.")
 @options.number("--leads", "Mark up to N leads of RRFCA, and its ranges.")
 @click.option("--box", nargs=2, metavar="OBJECT ATTRIBUTE", help="Mark the concepts of a box.")
-@click.option("--size", metavar="MEASURE", help=f"Size the nodes by {_MEASURE}.")
-@click.option("--color", "--colour", metavar="MEASURE", help="Colour them by one of those.")
+@click.option(
+    "--size", type=options.MEASURE, metavar="MEASURE", help=f"Size the nodes by {_MEASURE}."
+)
+@click.option(
+    "--color",
+    "--colour",
+    type=options.MEASURE,
+    metavar="MEASURE",
+    help="Colour them by one of those.",
+)
 @click.option(
     "--objects",
     type=options.choice("auto", "names", "counts", "none"),
@@ -89,7 +97,8 @@ def draw(
     """
     from fcakit.diagram.api import draw
 
-    format = format_of(output.name, format) if output else format or "svg"
+    with options.blaming("-o"):
+        format = format_of(output.name, format) if output else format or "svg"
     if around and around_object:
         raise click.UsageError("give --around or --around-object, not both")
     support: dict[str, Any] = dict(zip(("min_support", "min_frequency"), min_support, strict=True))
@@ -134,9 +143,10 @@ def _marked(
 
 def _box(context: "Context", name: str, attribute: str) -> "Box":
     from fcakit.mining.boxing.box import Box
+    from fcakit.rules.notation import Vocabulary
 
     g = int(context.object_labels.locate(name)[0])
-    m = int(context.attribute_labels.locate(attribute)[0])
+    m = int(context.attribute_labels.locate(Vocabulary(context.attribute_labels)([attribute]))[0])
     rows, columns = context.columns[m], context.rows[g]
     if m not in columns:
         raise InputError(f"there is no such box, since {name!r} does not have {attribute!r}")

@@ -32,9 +32,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Keep the answers in this file.  [default: FILE's name with .exploration.json, here]",
 )
-@click.option(
-    "--examples", type=OUTPUT, metavar="FILE", help="Write the examples to this file, as a context."
-)
+@options.context_output("--examples", "Write the examples to this file, as a context.")
 @options.style
 @options.output
 @takes_file
@@ -57,21 +55,20 @@ def explore(
       fcakit explore animals.csv --background known.txt
       fcakit explore numbers.json --attributes "even, odd, prime, square"
     """
-    from fcakit.formats.writing import output_format, write
+    from fcakit.formats.writing import write
     from fcakit.rules.writing import implication_lines
 
     style, file = options.style_of(style, output), reading["path"]
-    if file == "-":
-        raise click.UsageError("standard input is needed for the answers, so FILE must be a file")
-    if examples:
-        output_format(examples, None)
+    if "-" in (file, background):
+        raise click.UsageError("standard input is needed for the answers, so name a file instead")
     exploration, save = _opened(reading, attributes, background, save)
     for other in output, examples:
         spare(other, [save])
     with options.opened(output) as out:
         exploration.save(save)
         if exploration.answers:
-            _say(f"Continuing {save} after {exploration.answers:,} answers.")
+            plural = "s" * (exploration.answers > 1)
+            _say(f"Continuing {save} after {exploration.answers:,} answer{plural}.")
         else:
             _say(f"Every answer is saved in {save}.")
         finished = _converse(exploration, save)

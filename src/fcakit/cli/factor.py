@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fcakit.cli import options
-from fcakit.cli.command import OUTPUT, command
+from fcakit.cli.command import command
 from fcakit.cli.source import reads_context
 
 if TYPE_CHECKING:
@@ -31,12 +31,8 @@ if TYPE_CHECKING:
 @options.extents
 @options.as_json
 @options.output
-@click.option(
-    "--object-factors", type=OUTPUT, metavar="FILE", help="Write the left matrix, as a context."
-)
-@click.option(
-    "--factor-attributes", type=OUTPUT, metavar="FILE", help="Write the right matrix, as a context."
-)
+@options.context_output("--object-factors", "Write the left matrix, as a context.")
+@options.context_output("--factor-attributes", "Write the right matrix, as a context.")
 @options.seed
 @reads_context
 def factor(
@@ -59,11 +55,9 @@ def factor(
       fcakit factor baskets.dat --coverage 90% --object-factors reduced.csv
     """
     from fcakit.factors.api import factorize
-    from fcakit.formats.writing import output_format, write
+    from fcakit.formats.writing import write
 
     as_json = options.wants_json(as_json, output)
-    for path in filter(None, (object_factors, factor_attributes)):
-        output_format(path, None)
     with options.opened(output) as file:
         result = factorize(context, rank, coverage, kind=kind, seed=seed)
         if object_factors:

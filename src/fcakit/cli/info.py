@@ -33,7 +33,10 @@ def info(reading: dict[str, Any], as_json: bool, save_scaling: Path | None) -> N
       fcakit info hikes.csv --scale length=ordinal:10,20
     """
     path = Path(reading["path"])
-    if path.suffix.lower() == ".fca" or (path / "_store.json").is_file():
+    is_store = path.suffix.lower() == ".fca" or (path / "_store.json").is_file()
+    if save_scaling and (is_store or is_model(reading["path"])):
+        raise click.UsageError("--save-scaling needs a table")
+    if is_store:
         from fcakit.store.reading import describe
 
         _show(describe(path), as_json)

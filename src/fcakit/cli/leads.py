@@ -96,7 +96,7 @@ def leads(
             text = json.dumps(record, ensure_ascii=False)
         else:
             text = result.table(visible) + (f"\n\n{visible(_sentence(found))}" if find else "")
-        file.write(f"{text}\n".encode("utf-8", "backslashreplace"))
+        file.write(f"{text}\n".encode())
 
 
 def _record(leads: "Leads") -> dict[str, Any]:

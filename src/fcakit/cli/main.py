@@ -73,6 +73,10 @@ def main() -> NoReturn:
 
 
 def _run() -> int:
+    if sys.stdout:
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    if sys.stdin:  # a terminal's backspace can leave half a letter
+        sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
     remarks = logging.getLogger("fcakit")
     remarks.addHandler(logging.StreamHandler())
     remarks.setLevel(logging.INFO)

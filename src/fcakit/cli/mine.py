@@ -27,13 +27,7 @@ if TYPE_CHECKING:
 @options.min_support
 @options.listing
 @options.number("--top", "List only the N best concepts, each with its measure after its support.")
-@click.option(
-    "--by",
-    type=options.choice(
-        "stability", "log-stability", "delta-stability", "separation", "lift", "support"
-    ),
-    help="The measure for --top.  [default: stability]",
-)
+@click.option("--by", type=options.MEASURE, help="The measure for --top.  [default: stability]")
 @click.option(
     "--method",
     type=options.choice("auto", "rrfca", "boxes", "nextclosure"),
@@ -114,7 +108,9 @@ def mine(
             from fcakit.store.writing import write_store
 
             stored = write_store(context, store, **settings)
-            click.echo(f"{store} holds {len(stored):,} concepts.", err=True)
+            click.echo(
+                f"{store} holds {len(stored):,} concept{'s' * (len(stored) != 1)}.", err=True
+            )
             return
         run = Run.plan(context, **settings)
         file = stack.enter_context(options.opened(output))

@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar
@@ -113,6 +113,7 @@ min_support = click.option(
     callback=_support,
     help="Keep only what at least N objects, or P percent of them, support.",
 )
+MEASURE = choice("stability", "log-stability", "delta-stability", "separation", "lift", "support")
 order = click.option(
     "--order",
     type=choice("auto", "given"),
@@ -164,6 +165,29 @@ def format_of(output: Path | None, formats: Mapping[str, F]) -> F:
             param_hint="-o",
         )
     return formats[ending]
+
+
+@contextmanager
+def blaming(option: str) -> Iterator[None]:
+    """What fails here is a wrong option, and exits as one."""
+    try:
+        yield
+    except InputError as error:
+        raise click.BadParameter(str(error), param_hint=option) from None
+
+
+def context_output(name: str, help: str) -> Decorator:
+    """An option that names a file to write a context to."""
+
+    def check(_context: Any, _parameter: Any, path: Path | None) -> Path | None:
+        if path is not None:
+            from fcakit.formats.writing import output_format
+
+            with blaming(name):
+                output_format(path, None)
+        return path
+
+    return click.option(name, type=OUTPUT, metavar="FILE", callback=check, help=help)
 
 
 def opened(path: Path | None) -> AbstractContextManager[BinaryIO]:

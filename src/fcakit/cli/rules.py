@@ -1,6 +1,7 @@
 """``fcakit rules``"""
 
 import logging
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -131,8 +132,11 @@ def rules(
                 partial = partial.take(kept if abridgement else kept[:top])
             partial = abridgement.associations(partial, top) if abridgement else partial
             count, lines = len(partial.counts), association_lines(partial, labels.names, style)
-        file.writelines([b"%d\n" % count] if count_only else lines)
-        file.flush()
+        with suppress(BrokenPipeError) if failed else nullcontext():  # `| head` hides no failure
+            file.writelines([b"%d\n" % count] if count_only else lines)
+            file.flush()
+    if not (count or count_only or check):
+        _remark("There is no such rule.")
     if abridgement:
         _remark("What follows from the scales is left out; --unabridged keeps it.")
     if failed:

@@ -63,8 +63,6 @@ def search(
     concepts = Store(store)
     names = partial(options.named, concepts.context)
     query = Query.of(concepts, names(containing), names(within) if within else None, *min_support)
-    if 0 < query.min_support < concepts.min_support:
-        raise FcakitError(f"{store} holds only the concepts from support {concepts.min_support} up")
     listing = Listing(concepts.context, style, extents, "similarity" if like else "")
 
     def finish(found: "Concepts", values: Sequence[float] = ()) -> tuple[int, list[memoryview]]:

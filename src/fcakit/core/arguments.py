@@ -1,7 +1,7 @@
 """Arguments that many functions take."""
 
 import sys
-from numbers import Integral
+from numbers import Integral, Real
 
 from fcakit.core.errors import InputError
 
@@ -14,6 +14,13 @@ def whole(name: str, value: object, least: int, most: int | None = None) -> int:
             return number
     end = "up" if most is None else f"to {most:,}"
     raise InputError(f"{name} is a whole number from {least} {end}, not {value!r}")
+
+
+def fraction(name: str, value: object, hint: str = "") -> float:
+    """The value, if it is a number from 0 to 1."""
+    if isinstance(value, Real) and 0 <= float(value) <= 1:
+        return float(value)
+    raise InputError(f"{name} is a fraction from 0 to 1, not {value!r}{hint}")
 
 
 def wants_bar(progress: bool | None) -> bool:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fcakit.core.blocks import AnyBlock, Block, in_lectic_order
 from fcakit.core.context import Context
+from fcakit.core.errors import InputError
 from fcakit.core.frames import Backend, frame_of
 from fcakit.core.labels import Labels
 from fcakit.core.lectic import END, Order, Range, key
@@ -303,6 +304,24 @@ class Concepts(Sequence[Concept]):
         column = column if restore is None else column[restore]
         column.flags.writeable = False
         return column
+
+
+def concepts_in(result: Any) -> Concepts:
+    """The concepts of any result that has some, or of a list of them."""
+    found = getattr(result, "concepts", [result] if isinstance(result, Concept) else result)
+    if isinstance(found, Concepts):
+        return found
+    listed = list(found) if isinstance(found, list | tuple | set | Iterator) else []
+    if not listed or not all(isinstance(concept, Concept) for concept in listed):
+        raise InputError(
+            f"expected Concepts, a Lattice or a list of one Concept or more, not this "
+            f"{type(result).__name__}; fcakit.mine gives the concepts of a Context"
+        )
+    context = listed[0]._context
+    if any(c._context is not context and c._context != context for c in listed):
+        raise InputError("these concepts belong to different contexts")
+    members = (context.attribute_labels.locate(c.intent).tolist() for c in listed)
+    return Concepts.from_intents(context, Sets.from_lists(members, context.shape[1]))
 
 
 def shortened(names: Sequence[str], width: int = _SHOWN_WIDTH) -> str:

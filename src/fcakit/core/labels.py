@@ -31,7 +31,7 @@ class Labels:
         """The names, unless they are the default. Counting concepts never needs them."""
         if isinstance(self._raw, np.ndarray):
             return _distinct(tuple(map(str, self._raw.tolist())))
-        return None if self._raw is None else _distinct(self._raw)
+        return None if self._raw is None else _distinct(_encodable(self._raw))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Labels, (self.kind, self.size, self.given)
@@ -49,8 +49,9 @@ class Labels:
         return np.array(self.names, dtype=object)
 
     def locate(self, names: Iterable[object] | str) -> NDArray[np.int32]:
-        """The positions of some names, each once, in the order given. A string is one name."""
-        wanted = dict.fromkeys([names] if isinstance(names, str) else map(str, names))
+        """The positions of some names, each once, in the order given. One needs no list."""
+        several = isinstance(names, Iterable) and not isinstance(names, str)
+        wanted = dict.fromkeys(_encodable(tuple(map(str, names if several else [names]))))
         try:
             return np.array([self._positions[name] for name in wanted], np.int32)
         except KeyError as error:
@@ -69,6 +70,15 @@ class Labels:
         close = get_close_matches(name, self.names[:100_000], n=1)
         hint = f"; did you mean {close[0]!r}?" if close else ""
         return f"there is no {self.kind} {name!r}{hint}"
+
+
+def _encodable(names: tuple[str, ...]) -> tuple[str, ...]:
+    """No file can hold a lone surrogate, which is how Python keeps a byte that is no UTF-8."""
+    try:
+        "".join(names).encode()
+    except UnicodeEncodeError:
+        return tuple(name.encode(errors="backslashreplace").decode() for name in names)
+    return names
 
 
 def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:

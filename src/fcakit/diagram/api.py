@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.arguments import whole
-from fcakit.core.concepts import Concept, Concepts
+from fcakit.core.concepts import Concept, Concepts, concepts_in
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.files import replacing
@@ -25,7 +25,7 @@ from fcakit.diagram.naming import Objects, naming
 from fcakit.diagram.scene import Scene
 from fcakit.diagram.tikz import tex, tikz
 from fcakit.diagram.view import PART, Chooser, Show, View, ordered
-from fcakit.mining.run import Attributes, least_support
+from fcakit.mining.run import Attributes, least_support, require_context
 from fcakit.order.lazy import LazyLattice
 from fcakit.order.measures import Measure, known, measure
 from fcakit.order.poset import Poset
@@ -132,11 +132,9 @@ def draw(
     :param seed: another seed gives another drawing of the same diagram.
     """
     source = source.context if isinstance(source, LazyLattice) else source
-    if not isinstance(source, Context | Poset | Concepts):
-        raise InputError(
-            f"draw takes a Context, a Lattice or Concepts, not {type(source).__name__}; "
-            "fcakit.read and fcakit.scale give a Context"
-        )
+    if isinstance(source, str | os.PathLike) or hasattr(source, "shape"):  # a file or a table
+        require_context(source)
+    source = source if isinstance(source, Context | Poset) else concepts_in(source)
     context = source if isinstance(source, Context) else source.context
     for name, value, kind in (
         ("show", show, Show),

@@ -74,7 +74,7 @@ class Chooser:
 
     def around(self, centre: Concept, depth: int) -> View:
         """The concepts a few steps above and below one, the largest first if they are too many."""
-        lattice = LazyLattice(self._context)
+        lattice, self._all = LazyLattice(self._context), None  # they need not be given ones
         found, cut = [centre], False
         for step in lattice.upper_neighbours, lattice.lower_neighbours:
             front, room = [centre], self._part // 2
@@ -128,7 +128,7 @@ class Chooser:
         return View(poset, f"{len(poset):,} of {self._total()}: the {title}{among}{added}.")
 
     def _aoc(self) -> View:
-        poset = aoc_poset(self._context)
+        poset, self._all = aoc_poset(self._context), None  # they need not be given ones
         chosen = poset.concepts[poset.concepts.supports >= self._support]
         what = "the object and attribute concepts (the AOC-poset)"
         if len(chosen) > self._whole:

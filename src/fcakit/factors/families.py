@@ -1,7 +1,7 @@
 """Families of concepts, and the crosses that they lie on."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +25,11 @@ _FIRST = 256  # the concepts to visit before the part can shrink
 def family_of(context: Context, family: Family) -> Concepts:
     """One concept or many, checked to be concepts of this context."""
     require_context(context)
+    family = getattr(family, "concepts", family)  # of a lattice or a factorisation
     if isinstance(family, Concepts) and (family.context is context or family.context == context):
         return family
-    members = [family] if isinstance(family, Concept) else list(family)
+    several = isinstance(family, Iterable) and not isinstance(family, Concept)
+    members: list[Any] = list(family) if several else [family]
     if not all(isinstance(concept, Concept) for concept in members):
         raise InputError("a family must consist of concepts; Concepts.find looks one up")
     located = (context.attribute_labels.locate(c.intent).tolist() for c in members)

@@ -57,9 +57,7 @@ def read_scaled(
     """What `read` gives, and the scaling if the file is a many-valued table."""
     source = Source(path, **others)
     context, format, scaling = read_source(source, format, scales)
-    if scaling and (left_out := scaling.left_out):
-        source.notes.append(f"left out {left_out}; --scale keeps a column")
-    remark(source)
+    remark(source, scaling)
     return context, scaling if format == "table" else None
 
 
@@ -68,18 +66,23 @@ def read_table(path: File, **hints: Unpack[Hints]) -> "Table":
 
     The keyword arguments are the last six of `read`.
     """
-    from fcakit.formats.layouts import read_columns
-
-    source = Source(path, **hints)
-    with naming(source):
-        found = text_format(source) if container_of(source) == "text" else None
-        if found and found != "dat":
-            raise InputError(f"this is read as {DESCRIPTIONS[found]}, and has no columns")
-        table = read_columns(source)
+    table = table_in(source := Source(path, **hints))
     remark(source)
     return table
 
 
-def remark(source: Source) -> None:
-    for note in source.notes:
+def table_in(source: Source) -> "Table":
+    from fcakit.formats.layouts import read_columns
+
+    with naming(source):
+        found = text_format(source) if container_of(source) == "text" else None
+        if found and found != "dat":
+            raise InputError(f"this is read as {DESCRIPTIONS[found]}, and has no columns")
+        return read_columns(source)
+
+
+def remark(source: Source, scaling: "Scaling | None" = None) -> None:
+    if scaling and (left_out := scaling.left_out):
+        source.notes.append(f"left out {left_out}; --scale keeps a column")
+    for note in dict.fromkeys(source.notes):
         logging.getLogger("fcakit").info("%s: %s", source.name, note)

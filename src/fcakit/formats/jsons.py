@@ -20,6 +20,8 @@ def read(source: Source) -> Context:
         raise InputError(f"line {error.lineno}: {cause}") from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or holds too long a number") from None
+    if isinstance(content, dict) and (kind := str(content.get("format"))).startswith("fcakit "):
+        raise InputError(f"this file is no context, but has the format {kind[:40]!r}")
     try:
         return _fcapy(*content) if isinstance(content, list) else _conexp(content)
     except KeyError as error:
@@ -99,9 +101,9 @@ def write_fcapy(context: Context) -> Iterator[bytes]:
 
 
 def _listing(head: str, entries: Iterable[str], tail: str) -> Iterator[bytes]:
-    yield head.encode(errors="backslashreplace")
+    yield head.encode()
     for k, entry in enumerate(entries):
-        yield f"{',' if k else ''}\n  {entry}".encode(errors="backslashreplace")
+        yield f"{',' if k else ''}\n  {entry}".encode()
     yield tail.encode()
 
 

@@ -7,7 +7,7 @@ from fcakit.formats.detect import container_of
 from fcakit.formats.grid import Grid
 from fcakit.formats.source import Source
 from fcakit.formats.tables import table_in
-from fcakit.scaling.fitted import Scales, Scaling
+from fcakit.scaling.fitted import Scales, Scaling, specs_of
 from fcakit.scaling.marks import are_marks
 from fcakit.scaling.scales import Boolean, Names
 from fcakit.scaling.table import Table
@@ -16,6 +16,8 @@ from fcakit.scaling.table import Table
 def read_cells(
     source: Source, layout: str | None, scales: Scales | Scaling | None
 ) -> tuple[Context, str, Scaling | None]:
+    if not isinstance(scales, Scaling):
+        scales = specs_of(scales)
     guess = layout is None and not scales
     grid = _grid(source)
     if grid and guess and not source.header and (layout := baskets.basket_layout(grid)):
@@ -33,13 +35,11 @@ def read_cells(
     if layout == "pairs":
         if isinstance(scales, Scaling):
             raise InputError("a saved scaling applies to a table, and this is read as pairs")
-        return pairs.read(table, scales or {}, source.notes), layout, None
+        return pairs.read(table, scales, source.notes), layout, None
     if isinstance(scales, Scaling):
         scaling = scales
     else:
-        scaling = Scaling.fit(
-            table, {**(_crosses(table) if layout == "cross" else {}), **(scales or {})}
-        )
+        scaling = Scaling.fit(table, {**(_crosses(table) if layout == "cross" else {}), **scales})
     crosses = all(isinstance(scale, Boolean | Names) for scale in scaling.scales.values())
     return scaling.apply(table), "cross" if crosses else "table", scaling
 

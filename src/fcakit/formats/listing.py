@@ -107,7 +107,7 @@ class Listing:
 
 
 def packed(tokens: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-    encoded = [token.encode("utf-8", "backslashreplace") for token in tokens]
+    encoded = [token.encode() for token in tokens]
     text = np.frombuffer(b"".join(encoded) + bytes(BYTES), np.uint8)
     return text, offsets_of(np.fromiter(map(len, encoded), np.int64))
 

@@ -10,7 +10,7 @@ from fcakit.core.context import Context
 from fcakit.core.labels import Labels
 from fcakit.scaling.text import tidy
 
-_UNPRINTABLE = "\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
+_UNPRINTABLE = "\0-\x08\x0b-\x1f\ufffe\uffff"
 
 
 def drops(what: str) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.sets import Sets, joined
-from fcakit.formats.api import Hints, read_table
+from fcakit.formats.api import Hints, remark, table_in
 from fcakit.formats.reading import read_source
 from fcakit.formats.source import File, Source
 from fcakit.scaling.column import Column, Notation
@@ -48,14 +48,18 @@ def read_partitions(
     """
     if isinstance(paths, str | os.PathLike) or not (paths := list(paths)):
         raise InputError("read_partitions takes a list of files")
-    readings = []
-    for path in paths:
-        readings.append(read_source(Source(path, **hints), format, scales))
+    sources, readings = [Source(path, **hints) for path in paths], []
+    for source in sources:
+        readings.append(read_source(source, format, scales))
         if readings[-1].format == "table":
-            tables = [read_table(path, **hints) for path in paths]
+            tables = list(map(table_in, sources))
             table = _stacked(paths, tables)
             scaling = scales if isinstance(scales, Scaling) else Scaling.fit(table, scales)
+            for part in sources:
+                remark(part, scaling)
             return _divided(scaling.apply(table), map(len, tables))
+    for source, reading in zip(sources, readings, strict=True):
+        remark(source, reading.scaling)
     contexts, formats = [r.context for r in readings], {r.format for r in readings}
     if not formats.issubset(_OPEN):
         _check_alike(paths, [part.attributes for part in contexts], "attribute")

@@ -19,7 +19,7 @@ def output_format(path: File, format: str | None) -> str:
     if format is None:
         raise InputError(
             f"{path}: the name does not tell a format that can be written; "
-            f"end it in one of {' '.join(ENDINGS)}, or name the format with --to"
+            f"end it in one of {' '.join(ENDINGS)}"
         )
     if format not in WRITABLE:
         raise InputError(f"cannot write {format!r}; the formats are {', '.join(WRITABLE)}")

@@ -20,6 +20,7 @@ from fcakit.core.sets import Indices
 from fcakit.learn.classifier import decide
 from fcakit.learn.explanation import Decision
 from fcakit.learn.models import classifier_of
+from fcakit.learn.strict import labels_in
 from fcakit.order.steps import counted
 from fcakit.scaling.table import Table, table_of
 
@@ -144,7 +145,7 @@ def evaluate(
     :param seed: shuffles the objects before they are dealt into folds.
     :param progress: whether a long run shows a bar; by default, only on a terminal.
     """
-    labels = np.array(list(y))
+    labels = np.array(labels_in(y))
     if isinstance(X, Mapping) and not all(isinstance(text, str) for text in X.values()):
         X = table_of(X)
     size = X.shape[0] if hasattr(X, "shape") else len(X)

@@ -127,6 +127,14 @@ class Precedents:
         return f"<Precedents of {self.label!r}: {own:,} against {others:,}>"
 
 
+def labels_in(labels: Iterable[Any]) -> list[Any]:
+    """The classes of the objects. A column's name or a mapping would pass for letters or keys."""
+    if isinstance(labels, str | Mapping) or not isinstance(labels, Iterable):
+        kind = type(labels).__name__
+        raise InputError(f"the labels are a list with a class for each object, not {kind}")
+    return [label.item() if isinstance(label, np.generic) else label for label in labels]
+
+
 class StrictRule:
     """The strict rule, with every stage open to inspection. ``rule[label]`` is a `Precedents`.
 
@@ -148,7 +156,7 @@ class StrictRule:
         jobs: int | None = None,
     ) -> None:
         require_context(context)
-        labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
+        labels = labels_in(labels)
         if len(labels) != context.shape[0]:
             raise InputError(f"there are {context.shape[0]:,} objects, but {len(labels):,} labels")
         try:

@@ -3,7 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from fcakit.core.errors import TooManyConceptsError
+import numpy as np
+
+from fcakit.core.errors import InputError, TooManyConceptsError
 from fcakit.mining.progress import Progress, roughly
 
 _SMALL = 64 << 20  # results up to this size are not worth a look at the machine
@@ -15,6 +17,8 @@ class MemoryGuard:
     """Counts the bytes kept. By default they may take half of the memory that is free."""
 
     def __init__(self, progress: Progress, limit: int | None) -> None:
+        if limit is not None and not (isinstance(limit, int | float | np.number) and limit >= 0):
+            raise InputError(f"max_memory is a number of bytes, such as 2 * 10**9, not {limit!r}")
         self._progress, self._limit = progress, limit
         self._used = self._concepts = 0
         self._next_look = _SMALL if limit is None else min(_SMALL, limit)

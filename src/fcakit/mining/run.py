@@ -6,12 +6,13 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
-from numbers import Integral, Real
+from numbers import Integral
 from threading import Event
 from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 
+from fcakit.core.arguments import fraction
 from fcakit.core.blocks import Block, in_lectic_order
 from fcakit.core.concepts import Concepts
 from fcakit.core.context import Context
@@ -234,15 +235,11 @@ def least_support(context: Context, min_support: int, min_frequency: float) -> i
             f"min_support is a whole number of objects, not {min_support!r}; "
             "for a fraction of the objects, use min_frequency"
         )
-    if not isinstance(min_frequency, Real) or not 0 <= min_frequency <= 1:
-        raise InputError(
-            f"min_frequency is a fraction from 0 to 1, not {min_frequency!r}; "
-            "for a number of objects, use min_support"
-        )
+    share = fraction("min_frequency", min_frequency, "; for a number of objects, use min_support")
     # 7% of 100 objects is 7, although 0.07 * 100 is a little more in floating point.
-    fraction = Fraction(float(min_frequency)).limit_denominator(10**12)
+    exact = Fraction(share).limit_denominator(10**12)
     objects = context.shape[0]
-    return min(max(int(min_support), ceil(fraction * objects)), objects + 1)
+    return min(max(int(min_support), ceil(exact * objects)), objects + 1)
 
 
 def _position(search: Search, attributes: Attributes) -> Position:

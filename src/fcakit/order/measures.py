@@ -8,7 +8,7 @@ from typing import Any, Literal, cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.concepts import Concepts
+from fcakit.core.concepts import Concepts, concepts_in
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
@@ -39,7 +39,7 @@ def measure(
     :param by: ``"stability"``, ``"log-stability"``, ``"delta-stability"``, ``"separation"``,
         ``"lift"`` or ``"support"``.
     """
-    by, concepts = known(by), _concepts(concepts)
+    by, concepts = known(by), concepts_in(concepts)
     return values_of(collect(Scorer(concepts.context).steps(by), concepts, jobs, progress), by)
 
 
@@ -50,7 +50,7 @@ def stability_bounds(
 
     They take a time that is polynomial for each concept, which stability itself may not.
     """
-    concepts = _concepts(concepts)
+    concepts = concepts_in(concepts)
     bounds = collect(Scorer(concepts.context).bounds, concepts, jobs, progress).reshape(-1, 2)
     return bounds[:, 0], bounds[:, 1]
 
@@ -161,12 +161,3 @@ class Scorer:
 
 def _sums(sets: Sets, values: Values) -> Values:
     return np.bincount(sets.owners, values[sets.members], len(sets))
-
-
-def _concepts(concepts: Concepts | Poset) -> Concepts:
-    if not isinstance(concepts, Concepts | Poset):
-        raise InputError(
-            f"expected Concepts or a Lattice, not {type(concepts).__name__}; "
-            "fcakit.mine gives them, and fcakit.top takes a Context"
-        )
-    return concepts.concepts if isinstance(concepts, Poset) else concepts

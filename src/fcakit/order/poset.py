@@ -8,7 +8,7 @@ from typing import Any, Self, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.core.concepts import Concept, Concepts
+from fcakit.core.concepts import Concept, Concepts, concepts_in
 from fcakit.core.context import Context
 from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
@@ -32,9 +32,8 @@ class Poset:
     concepts: Concepts
     """The concepts, in the sequence that all indices refer to."""
 
-    def __init__(self, concepts: Concepts) -> None:
-        if not isinstance(concepts, Concepts):
-            raise InputError(f"expected Concepts, not {type(concepts).__name__}")
+    def __init__(self, concepts: Iterable[Concept]) -> None:
+        concepts = concepts_in(concepts)
         intents = concepts.intent_sets()
         if len(lectic_sort(intents)[0]) < len(concepts):
             raise InputError("a Poset holds each concept once, but one is repeated")

@@ -6,12 +6,12 @@ Pasquier, Taouil, Stumme and Lakhal 2000) lead from a minimal generator to an in
 
 from fractions import Fraction
 from math import inf, sqrt
-from numbers import Real
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.core.arguments import fraction
 from fcakit.core.bits import pointer
 from fcakit.core.concepts import named
 from fcakit.core.context import Context
@@ -115,8 +115,7 @@ def associations(
 ) -> Associations:
     if basis not in get_args(Basis):
         raise InputError(f"basis must be 'minimal' or 'luxenburger', not {basis!r}")
-    if not isinstance(min_confidence, Real) or not 0 <= min_confidence <= 1:
-        raise InputError(f"min_confidence is a fraction from 0 to 1, not {min_confidence!r}")
+    fraction("min_confidence", min_confidence)
     search = plan(context, min_support, min_frequency, 1)
     if not search.has_rows:
         nothing = np.empty(0, np.int64)

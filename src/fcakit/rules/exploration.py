@@ -43,9 +43,12 @@ class Exploration:
     """The implications that were known from the start."""
 
     def __init__(self, start: Context | Iterable[object], background: Rules = ()) -> None:
-        if isinstance(start, str):
-            raise InputError(f"expected a list of attributes or a Context, not {start!r}")
         if not isinstance(start, Context):
+            # A frame would pass for the names of its columns, and its examples would be lost.
+            whole = isinstance(start, str) or len(getattr(start, "shape", ())) > 1
+            if whole or hasattr(start, "context") or not isinstance(start, Iterable):
+                kind = type(start).__name__
+                raise InputError(f"expected a list of attributes or a Context, not {kind}")
             names = list(map(str, start))
             if twice := [name for k, name in enumerate(names) if name in names[:k]]:
                 raise InputError(f"the attribute {twice[0]!r} is named twice")
@@ -252,6 +255,8 @@ def explore(
     exploration = Exploration(start, background)
     if isinstance(expert, Context):
         expert = _answering(expert.subcontext(attributes=exploration.attributes))
+    elif not callable(expert):
+        raise InputError(f"an expert is a function or a Context, not {type(expert).__name__}")
     if path is not None:
         exploration = exploration.resumed(path)
         exploration.save(path)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,6 +76,9 @@ class Column:
     def of(cls, name: str, cells: Sequence[str]) -> "Column":
         coded = Coded.of(cells)
         return cls(name, len(cells), lambda: coded)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"spell": partial(Coded, *self.coded)}  # a closure does not pickle
 
     def take(self, rows: Indices) -> "Column":
         return replace(

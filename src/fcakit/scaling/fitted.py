@@ -36,6 +36,12 @@ def scale(table: Any, scales: Scales | None = None) -> Context:
     return Scaling.fit(table, scales).apply(table)
 
 
+def specs_of(scales: Scales | None) -> dict[Any, Spec]:
+    if not isinstance(scales, Mapping | None):
+        raise InputError("scales maps columns to scales, as in {'age': 'ordinal'}")
+    return dict(scales or {})
+
+
 def _is_auto(spec: Spec) -> bool:
     return isinstance(spec, str) and spec.strip().lower() == "auto"
 
@@ -61,9 +67,7 @@ class Scaling:
         :param numbers: the scale for numbers and dates, in place of quartiles in both directions.
         """
         table = table_of(table)
-        if not isinstance(scales, Mapping | None):
-            raise InputError("scales maps columns to scales, as in {'age': 'ordinal'}")
-        specs = dict(scales or {})
+        specs = specs_of(scales)
         rest = None if "*" in table.names else specs.pop("*", None)
         named = {table.column(name).name: spec for name, spec in specs.items()}
         given = {name: scale_of(spec) for name, spec in named.items() if not _is_auto(spec)}

@@ -39,6 +39,9 @@ class Table:
         """The cells of a column, as text."""
         return self.column(name).cells
 
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
     def __repr__(self) -> str:
         return f"<Table: {len(self):,} rows × {len(self.columns):,} columns>"
 
@@ -111,6 +114,6 @@ def _column(name: object, cells: Any) -> Column:
         if not isinstance(kind, pa.BaseExtensionType):  # such as the intervals of pandas.cut
             return column_of(title, array)
         levels = tidy(map(text_of, getattr(getattr(cells, "dtype", None), "categories", ())))
-    except (pa.ArrowException, OverflowError, TypeError):  # cells of mixed types
+    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # mixed or broken cells
         levels = []
     return replace(Column.of(title, tidy(map(text_of, cells))), levels=levels)

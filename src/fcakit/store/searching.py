@@ -5,7 +5,7 @@ whether it can hold a superset or a subset of a given set.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
@@ -16,18 +16,19 @@ from numpy.typing import NDArray
 
 from fcakit.core.arguments import whole
 from fcakit.core.blocks import AnyBlock
-from fcakit.core.concepts import Concepts
+from fcakit.core.concepts import Concept, Concepts, concepts_in
 from fcakit.core.errors import InputError
 from fcakit.core.lectic import END, Position, Range, branch, precedes
 from fcakit.core.parallel import in_order, thread_count
 from fcakit.core.sets import Indices, Sets
 from fcakit.mining.run import Attributes, least_support
+from fcakit.store.reading import Store
 
 T = TypeVar("T")
 
 
 def search(
-    concepts: Concepts,
+    concepts: Iterable[Concept],
     *,
     containing: Attributes = (),
     within: Attributes | None = None,
@@ -42,11 +43,11 @@ def search(
     """
     query = Query.of(concepts, containing, within, min_support, min_frequency)
     found = query.matches(lambda indices: indices, jobs)
-    return concepts[np.concatenate([np.empty(0, np.int64), *found])]
+    return query.concepts[np.concatenate([np.empty(0, np.int64), *found])]
 
 
 def best_matches(
-    concepts: Concepts,
+    concepts: Iterable[Concept],
     attributes: Attributes,
     top: int = 10,
     *,
@@ -71,16 +72,20 @@ class Query:
     @classmethod
     def of(
         cls,
-        concepts: Concepts,
+        concepts: Iterable[Concept],
         containing: Attributes,
         within: Attributes | None,
         min_support: int,
         min_frequency: float,
     ) -> "Query":
-        if not isinstance(concepts, Concepts):
-            raise InputError("search takes what fcakit.open_store or fcakit.mine gives")
+        concepts = concepts_in(concepts)
         locate = concepts.context.attribute_labels.locate
         least = least_support(concepts.context, min_support, min_frequency)
+        if isinstance(concepts, Store) and 0 < least < concepts.min_support:
+            raise InputError(
+                f"{concepts.path.name} holds only the concepts from support "
+                f"{concepts.min_support} up"
+            )
         return cls(concepts, locate(containing), None if within is None else locate(within), least)
 
     def matches(self, finish: Callable[[NDArray[np.int64]], T], jobs: int | None) -> Iterator[T]:

@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core import inclusion
-from fcakit.core.arguments import whole
+from fcakit.core.arguments import fraction, whole
 from fcakit.core.concepts import Concept, Concepts, shortened
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
-from fcakit.core.errors import InputError
 from fcakit.core.frames import Backend, frame_of
 from fcakit.core.sets import Indices, Sets, offsets_of
 from fcakit.mining.api import mine
@@ -223,8 +222,7 @@ def boxes(
     :param depth: divide each box again until this depth. Parts of different boxes can be equal.
     """
     require_context(context)
-    if not 0 <= min_density <= 1:
-        raise InputError(f"min_density is a fraction from 0 to 1, not {min_density!r}")
+    fraction("min_density", min_density)
     depth = whole("depth", depth, 1)
     within = None
     if containing is not None:
