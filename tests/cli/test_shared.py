@@ -68,6 +68,12 @@ def test_a_saved_file_is_no_context():
     assert "'fcakit scaling'" in str(invoke("mine saved.json").exception)
 
 
+def test_info_sends_nothing_to_the_terminal():
+    Path("a.csv").write_text("name,size,kind\x1b[2J\nx\x1b[2J,1,p\ny,2,q\nz,3,p\n")
+    shown = invoke("info a.csv --from table", color=True).stdout
+    assert "\x1b" not in shown and "kind\\x1b[2J=p" in shown
+
+
 def test_results_are_utf8_in_any_locale(run):
     Path("a.csv").write_text(",летает,плавает\nёж,,X\nутка,X,X\n", encoding="utf-8")
     result = run("info", "a.csv", env=os.environ | {"PYTHONIOENCODING": "cp1252"})

@@ -53,8 +53,9 @@ def boxes(
       fcakit boxes animals.csv --maximal --count
       fcakit boxes animals.csv --min-density 0.75 --members
     """
-    from fcakit.formats.listing import list_cell, visible
+    from fcakit.formats.listing import list_cell
     from fcakit.formats.spreadsheet import csv_cell
+    from fcakit.formats.terminal import visible
     from fcakit.mining.boxing.box import boxes
 
     def text(box: "Box") -> str:

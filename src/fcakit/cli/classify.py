@@ -93,7 +93,7 @@ def classify(
 
 
 def _lines(names: Sequence[str], decisions: "Sequence[Decision]") -> bytes:
-    from fcakit.formats.listing import visible
+    from fcakit.formats.terminal import visible
 
     rows = []
     for name, (label, outcome, confidence) in zip(names, decisions, strict=True):

@@ -31,6 +31,6 @@ def convert(reading: dict[str, Any], out: Path, to: str | None) -> None:
     from fcakit.formats.api import read
     from fcakit.formats.writing import output_format, write
 
-    with options.blaming("OUT without --to"):
+    with options.blaming("OUT (see --to)"):
         format = output_format(str(out), to)
     write(read(**reading), str(out), format)

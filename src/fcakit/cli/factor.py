@@ -70,7 +70,7 @@ def factor(
 
 def _text(result: "Factorization", extents: bool) -> Iterator[str]:
     from fcakit.factors.factorization import percent
-    from fcakit.formats.listing import visible
+    from fcakit.formats.terminal import visible
 
     places, digits = len(str(len(result))), len(str(result.context.shape[0]))
     for number, (share, (extent, intent)) in enumerate(zip(result.curve, result, strict=True), 1):

@@ -11,6 +11,7 @@ from fcakit.cli.command import OUTPUT, command
 from fcakit.cli.learning import is_model
 from fcakit.cli.source import takes_file
 from fcakit.formats.names import DESCRIPTIONS
+from fcakit.formats.terminal import visible
 
 _SHOWN = 5
 
@@ -91,12 +92,12 @@ def _show_context(reading: dict[str, Any], as_json: bool, save_scaling: Path | N
     click.echo(f"attributes  {attributes:,}{_some(context.attributes)}")
     click.echo(f"crosses     {context.crosses:,} ({100 * context.density:.3g}% of the cells)")
     for note in source.notes:
-        click.echo(f"note        {note}")
+        click.echo(f"note        {visible(note)}")
     if scaling and format == "table":
-        click.echo(f"\n{scaling}")
+        click.echo("\n".join(map(visible, f"\n{scaling}".split("\n"))))
 
 
 def _some(names: tuple[str, ...]) -> str:
-    shown = [" ".join(name.split())[:30] for name in names[:_SHOWN]]
+    shown = [visible(" ".join(name.split())[:30]) for name in names[:_SHOWN]]
     joint = "; " if any("," in name for name in shown) else ", "
     return f" ({joint.join(shown + ['…'] * (len(names) > _SHOWN))})" if names else ""

@@ -81,7 +81,7 @@ def leads(
       fcakit leads animals.csv --rank 3
       fcakit leads baskets.dat --rank 27 --exact --json
     """
-    from fcakit.formats.listing import visible
+    from fcakit.formats.terminal import visible
     from fcakit.mining.rrfca.api import leads
 
     wanted = options.named(context, find)  # a misspelt name should not wait for the priming

@@ -133,6 +133,6 @@ def set_threshold(model: Any, threshold: float | None) -> None:
 
 def plain(text: str) -> bytes:
     """Lines in which a user's names send nothing to the terminal."""
-    from fcakit.formats.listing import visible
+    from fcakit.formats.terminal import visible
 
     return "".join(f"{visible(line)}\n" for line in text.split("\n")).encode(errors="replace")

@@ -1,7 +1,6 @@
 """Concepts as lines of text, CSV or JSON: the support, the intent and, if asked for, the extent."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -15,16 +14,11 @@ from fcakit.core.jit import inline, kernel
 from fcakit.core.lanes import BYTES, copy_bytes
 from fcakit.core.sets import offsets_of
 from fcakit.formats.spreadsheet import csv_cell
+from fcakit.formats.terminal import visible
 
 Style = Literal["text", "csv", "jsonl"]
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _json = json.JSONEncoder(ensure_ascii=False).encode
-
-
-def visible(label: str) -> str:
-    """A label that stays on its line and sends nothing to the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], label)
 
 
 def _in_list(label: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from fcakit.core.errors import InputError
 from fcakit.core.labels import Labels
-from fcakit.formats.listing import visible
+from fcakit.formats.terminal import visible
 from fcakit.scaling.text import fold, tidy
 
 ARROW, NOTHING, EVERYTHING = "→", "∅", "⊥"
