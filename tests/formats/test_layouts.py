@@ -261,7 +261,7 @@ def test_a_slip_in_a_cross_table_is_pointed_out(read):
         (",,\n,,\n", "no data"),
         ("<!DOCTYPE html><html>", "web page"),
         (bytes(range(256)) * 9, "neither text"),
-        (gzip.compress(CROSS.encode())[:-12], "cut off"),
+        (gzip.compress(CROSS.encode(), mtime=0)[:-12], "cut off"),
     ],
     ids=lambda value: str(value)[:30],
 )

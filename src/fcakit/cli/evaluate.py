@@ -15,12 +15,14 @@ from fcakit.cli.command import command
 @options.number("--folds", "Cross-validate in N folds.  [default: 5]", least=2)
 @click.option("--test", metavar="FILE", help="Learn from all of FILE, and decide this instead.")
 @options.as_json
+@options.jobs
 @options.progress
 def evaluate(
     lesson: learning.Lesson,
     folds: int | None,
     test: str | None,
     as_json: bool,
+    jobs: int | None,
     progress: bool | None,
 ) -> None:
     """Measure how well objects are decided that were not learned from.
@@ -58,6 +60,7 @@ def evaluate(
             examples.labels,
             folds=folds or 5,
             seed=lesson.seed,
+            jobs=jobs,
             progress=progress,
         )
     sys.stdout.buffer.write(

@@ -16,6 +16,7 @@ from sklearn.utils import _safe_indexing  # public, despite its name
 from fcakit.core.arguments import whole
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
+from fcakit.core.parallel import in_order, thread_count
 from fcakit.core.sets import Indices
 from fcakit.learn.classifier import decide
 from fcakit.learn.explanation import Decision
@@ -134,6 +135,7 @@ def evaluate(
     *,
     folds: int | None = 5,
     seed: int = 0,
+    jobs: int | None = None,
     progress: bool | None = None,
 ) -> Evaluation:
     """Cross-validate a `HypothesisClassifier`, or a pipeline that ends in one.
@@ -143,6 +145,7 @@ def evaluate(
     :param folds: the number of stratified folds. With None, ``model`` is already fitted, and
         ``X`` and ``y`` are a test set.
     :param seed: shuffles the objects before they are dealt into folds.
+    :param jobs: the folds to fit at a time; by default, one for each core.
     :param progress: whether a long run shows a bar; by default, only on a terminal.
     """
     labels = np.array(labels_in(y))
@@ -166,7 +169,8 @@ def evaluate(
         found.update(zip(held.tolist(), pairs, strict=True))
         return list(held)
 
-    for _ in counted((decided(*split) for split in splits), size, "Evaluating", progress):
+    folded = in_order(lambda split: decided(*split), splits, thread_count(jobs))
+    for _ in counted(folded, size, "Evaluating", progress):
         pass
     decisions, majorities = map(list, zip(*map(found.get, range(size)), strict=True))
     return Evaluation(labels.tolist(), decisions, majorities, len(splits))

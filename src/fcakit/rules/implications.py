@@ -12,7 +12,7 @@ from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.frames import Backend, frame_of
 from fcakit.core.labels import Labels
-from fcakit.core.sets import Indices, Sets, joined, offsets_of
+from fcakit.core.sets import Indices, Sets, batches_of, joined, offsets_of
 from fcakit.mining.memory import require_memory
 from fcakit.mining.run import require_context
 from fcakit.rules import notation
@@ -183,15 +183,16 @@ class Implications(Sequence[Implication]):
         rules = Implications(self, context.attributes)
         violations: list[Violation] = []
         full = Sets.from_lists([np.flatnonzero(context.rows.sizes == context.shape[1])], 0)
-        step = max(16, (1 << 24) // max(1, context.shape[0]))
-        for first in range(0, len(rules), step):
-            part = rules[first : first + step]
-            having = context.extents(part.premises)
+        counts = context.extents.sizes(rules.premises)
+        obeyed = context.extents.sizes(union(rules.premises, rules.conclusions))
+        wrong = np.flatnonzero(counts > np.where(rules.contradictory, len(full.members), obeyed))
+        for run in batches_of(counts[wrong]):
+            part = rules[wrong[run]]
+            having, each = context.extents(part.premises), np.arange(len(part))
             both = joined([context.extents(union(part.premises, part.conclusions)), full], 0)
-            obeying = np.where(part.contradictory, len(part), np.arange(len(part)))
-            wrong = np.flatnonzero(having.sizes > both.sizes[obeying])
-            names = context.object_labels.of_each(difference(having, wrong, both, obeying[wrong]))
-            violations += map(Violation, self[first + wrong], names)
+            obeying = np.where(part.contradictory, len(part), each)
+            names = context.object_labels.of_each(difference(having, each, both, obeying))
+            violations += map(Violation, self[wrong[run]], names)
         return violations
 
     def having(self, premise: Names = (), conclusion: Names = (), either: Names = ()) -> Self:
