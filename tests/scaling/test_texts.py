@@ -41,6 +41,7 @@ def test_each_attribute_means_what_it_says(texts, unseen, ngrams, characters):
         ("за́мок ﬁne co\xadop Straße İz", "замок fine coop strasse iz"),
         ("don’t well‑known 3.14 a--b", "don't well-known 3.14 a — b"),
         ("हिन्दी भाषा", "हिन्दी भाषा"),
+        ("мʼята «да»… 1,5 x- -y", "м'ята \" да ... 1,5 x - y"),
         ("中文 ok", "中 文 ok"),
         ("\ufeffa*b 👍🏽", "a ∗ b 👍🏽"),
     ],

@@ -3,15 +3,14 @@
 A term is spelled as the pattern that finds it: ``upon``, ``of the``, ``*ing``, ``un*``, ``*ati*``.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
-from fcakit.core.sets import Indices, offsets_of
+from fcakit.core.sets import Indices
 from fcakit.scaling.column import Coded
 from fcakit.scaling.text_tokens import Tokens
 
@@ -46,23 +45,19 @@ def phrase_counts(tokens: Tokens, longest: int, least: int) -> Iterator[Counts]:
 
 def part_counts(words: Counts, length: int) -> Counts:
     """The character n-grams within words. A word counts once for each that it has."""
-    return _regrouped(words, [list(_parts(word, length)) for word in words.terms])
+    parts = [_parts(word, length) for word in words.terms]
+    names, codes = Coded.of(list(chain.from_iterable(parts)))
+    owners = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    return Counts(names, words.matrix @ _cells(owners, codes, len(parts), len(names)))
 
 
 def beginning_counts(words: Counts, length: int, least: int) -> Counts:
     """The beginnings that at least `least` distinct words share."""
-    sharing = Counter(word[:length] for word in words.terms if word[0].isalnum())
-    shared = {
-        head: [f"{head}*"] for head, n in sharing.items() if n >= least and len(head) == length
-    }
-    return _regrouped(words, [shared.get(word[:length], []) for word in words.terms])
-
-
-def _regrouped(words: Counts, parts: list[list[str]]) -> Counts:
-    names, codes = Coded.of(list(chain.from_iterable(parts)))
-    offsets = offsets_of(np.fromiter(map(len, parts), np.int64))
-    table = csr_array((np.ones(len(codes), np.int32), codes, offsets), (len(parts), len(names)))
-    return Counts(names, words.matrix @ table)
+    heads, codes = Coded.of([word[:length] for word in words.terms])
+    shared = np.flatnonzero(np.bincount(codes) >= least).tolist()
+    kept = [k for k in shared if len(heads[k]) == length and heads[k][0].isalnum()]
+    table = _cells(np.arange(len(codes)), codes, len(codes), len(heads))
+    return Counts([f"{heads[k]}*" for k in kept], words.matrix @ table[:, kept])
 
 
 def _parts(word: str, length: int) -> dict[str, None]:
@@ -79,5 +74,9 @@ def marker_counts(tokens: Tokens, markers: Sequence[str]) -> Counts:
 
 
 def _tally(tokens: Tokens, terms: list[str], owners: Indices, codes: Indices) -> Counts:
-    cells = np.ones(len(codes), np.int32), (owners, codes)
-    return Counts(terms, csr_array(cells, (len(tokens), len(terms))))
+    return Counts(terms, _cells(owners, codes, len(tokens), len(terms)))
+
+
+def _cells(rows: Indices, columns: Indices, *shape: int) -> Any:
+    """How often each cell is named. Kept by columns, ascending rows need no sorting."""
+    return csc_array((np.ones(len(rows), np.int32), (rows, columns)), shape)

@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -22,15 +22,18 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _INSIDE = r"[\p{M}\xad\u200c\u200d\u2060]"
 _TOKEN = (
-    r"{letter}(?:{letter}|{inside}|[\-‐‑'’](?={letter})|(?<=\d)[.,](?=\d))*"
+    r"{letter}++(?:(?:{inside}|[\-‐‑'’](?={letter})|(?<=\d)[.,](?=\d)){letter}*+)*+"
     r"|\.{{2,}}|-{{2,}}|(?![\s\p{{C}}\p{{M}}])\X"
 )
 TOKEN = regex.compile(_TOKEN.format(letter=_LETTER, inside=_INSIDE), regex.V1)
+_TOKEN_OR_END = regex.compile(TOKEN.pattern + r"|\n", regex.V1)
 _PATTERN = regex.compile(_TOKEN.format(letter=f"[{_LETTER}*]", inside=_INSIDE), regex.V1)
 
 # Typography differs between editions, not between authors. U+0301 is left over only as a stress.
-_PLAIN = str.maketrans("‐‑‘’ʼ“”„«»–―", '--\'\'\'"""""——', "\xad\u200c\u200d\u2060\ufe0f")
+_PLAIN = str.maketrans("‐‑‘’“”„«»–―", '--\'\'"""""——', "\xad\u200c\u200d\u2060\ufe0f")
 _STRESS = regex.compile(r"(?<=\p{Cyrillic})\u0301|(?<=i)\u0307")
+
+Speller = Callable[[str], str] | None  # None leaves each word as it is
 
 
 def normal(token: str) -> str:
@@ -39,8 +42,10 @@ def normal(token: str) -> str:
         return "∗"  # in a term, the asterisk stands for any letters
     if token.isascii():
         return "—" if token.startswith("--") else token.lower()
-    token = unicodedata.normalize("NFKC", token.translate(_PLAIN)).lower().replace("ß", "ss")
-    return _STRESS.sub("", token).replace(" ", "") or token
+    # Most tokens are letters alone, and skip the two slow steps.
+    token = unicodedata.normalize("NFKC", token if token.isalpha() else token.translate(_PLAIN))
+    token = token.lower().replace("ß", "ss").replace("ʼ", "'")
+    return token if token.isalpha() else _STRESS.sub("", token).replace(" ", "") or token
 
 
 def pattern_of(marker: str) -> str:
@@ -59,15 +64,16 @@ class Tokens:
         # What stands between spaces recurs, so only its distinct forms go through the pattern.
         forms: dict[str, int] = defaultdict(count().__next__)
         pieces = [np.fromiter(map(forms.__getitem__, text.split()), np.int64) for text in texts]
-        found = [
-            [form] if form.isascii() and form.isalnum() else TOKEN.findall(form) for form in forms
-        ]
-        spelled = Coded.of(list(chain.from_iterable(found)))
-        bounds = offsets_of(np.fromiter(map(len, found), np.int64))
+        # One search reads them all, a form to a line. The line break gets the code 0.
+        (_, *words), codes = Coded.of(_TOKEN_OR_END.findall("\n".join(["", *forms, ""])))
+        breaks = np.flatnonzero(codes == 0)
+        spelled = Sets(
+            breaks - np.arange(len(breaks)), np.asarray(codes[codes > 0] - 1), len(words)
+        )
         places = np.concatenate([np.empty(0, np.int64), *pieces])
-        runs = Sets(bounds, np.asarray(spelled.codes), len(spelled.texts)).take(places)
+        runs = spelled.take(places)
         offsets = runs.offsets[offsets_of(np.fromiter(map(len, pieces), np.int64))]
-        return cls(spelled.texts, runs.members, offsets).respelled(normal)
+        return cls(words, runs.members, offsets).respelled(normal)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -81,7 +87,9 @@ class Tokens:
     def _positions(self) -> dict[str, int]:
         return {word: k for k, word in enumerate(self.words)}
 
-    def respelled(self, spell: Callable[[str], str]) -> "Tokens":
+    def respelled(self, spell: Speller) -> "Tokens":
+        if spell is None:
+            return self
         words, codes = Coded.of(list(map(spell, self.words)))
         return Tokens(words, codes[self.codes], self.offsets)
 

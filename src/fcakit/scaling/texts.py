@@ -1,6 +1,6 @@
 """Conceptual scaling of texts: which terms occur in each, and how often the common ones do."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 import regex
 import snowballstemmer
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csc_array, hstack
 
 from fcakit.core.arguments import whole
 from fcakit.core.context import Context
@@ -25,7 +25,7 @@ from fcakit.scaling.text_terms import (
     phrase_counts,
     word_counts,
 )
-from fcakit.scaling.text_tokens import TOKEN, Tokens, named_texts, pattern_of
+from fcakit.scaling.text_tokens import TOKEN, Speller, Tokens, named_texts, pattern_of
 
 _FEW = 30  # with fewer texts, a term that only one of them has is kept
 _SHORT = 10_000  # with fewer tokens, so is a phrase that occurs once
@@ -90,15 +90,15 @@ class TextScaling:
         if not texts:
             raise InputError("there are no texts")
         tokens = Tokens.of(texts)
-        commonest = np.argsort(-np.bincount(tokens.codes), kind="stable").tolist()
+        commonest = np.argsort(-np.bincount(tokens.codes), kind="stable")
         spell = _speller(options.stem, (tokens.words[k] for k in commonest))
-        tokens = tokens.respelled(spell) if options.stem else tokens
-        markers = [_respelled(pattern_of(marker), spell) for marker in options.markers]
+        tokens = tokens.respelled(spell)
         least = options.min_texts or (1 if len(texts) < _FEW else 2)
         repeats = options.min_texts or (1 if len(tokens.codes) < _SHORT else 2)
-        terms, counts = _counts(tokens, options, markers, max(least, repeats), 2)
-        spread = np.bincount(counts.indices, minlength=len(terms))
-        spread[: len(markers)] += least * 4 * len(texts)  # a marker is always kept
+        terms, counts = _counts(tokens, options, spell, max(least, repeats), 2)
+        markers = len(options.markers)
+        spread = np.diff(counts.indptr).astype(np.int64)
+        spread[:markers] += least * 4 * len(texts)  # a marker is always kept
         kept = {terms[k]: k for k in np.flatnonzero(spread >= least)[::-1].tolist()}
         if not kept:
             raise InputError(
@@ -108,7 +108,7 @@ class TextScaling:
             )
         terms = sorted(kept)
         columns = np.array([kept[term] for term in terms])
-        counts, marked = counts[:, columns], columns < len(markers)
+        counts, marked = counts[:, columns], columns < markers
         totals = counts.sum(axis=0)
         common = np.argsort(-totals, kind="stable")[: options.frequent]
         # The absence of a word that few texts have says next to nothing.
@@ -122,19 +122,17 @@ class TextScaling:
     @cached_property
     def attributes(self) -> tuple[str, ...]:
         """``upon`` and ``upon=0``, and shares of all tokens such as ``upon>0.2%``."""
-        plain = {">0": "", "≤0": "=0"}
-        pairs = zip(self.cuts.columns.tolist(), self.cuts.conditions(), strict=True)
-        return tuple(
-            self.terms[k] + plain.get(condition, condition + "%") for k, condition in pairs
-        )
+        conditions = self.cuts.conditions()
+        endings = {c: c + "%" for c in set(conditions)} | {">0": "", "≤0": "=0"}
+        pairs = zip(self.cuts.columns.tolist(), conditions, strict=True)
+        return tuple([self.terms[k] + endings[condition] for k, condition in pairs])
 
     def apply(self, texts: Any) -> Context:
         """The context of any texts."""
         texts, names = named_texts(texts)
-        tokens = self._tokens(texts)
         spell = self._speller()
-        markers = [_respelled(pattern_of(marker), spell) for marker in self.options.markers]
-        terms, counts = _counts(tokens, self.options, markers, 1, 1)
+        tokens = Tokens.of(texts).respelled(spell)
+        terms, counts = _counts(tokens, self.options, spell, 1, 1)
         found = dict(zip(reversed(terms), range(len(terms) - 1, -1, -1), strict=True))
         counts.resize(len(texts), len(terms) + 1)  # an empty column for the terms not found
         counts = counts[:, [found.get(term, len(terms)) for term in self.terms]]
@@ -160,7 +158,8 @@ class TextScaling:
         """From where to where the term of an attribute stands in a text."""
         term = self.terms[self.cuts.columns[self._labels.locate(attribute)[0]]]
         if self.__dict__.get("_last", (None,))[0] != text:  # a report asks often about one text
-            self._last = text, self._tokens([text]), [m.span() for m in TOKEN.finditer(text)]
+            tokens = Tokens.of([text]).respelled(self._speller())
+            self._last = text, tokens, [m.span() for m in TOKEN.finditer(text)]
         _, tokens, spans = self._last
         return [(spans[k][0], spans[k + term.count(" ")][1]) for k in tokens.find(term).tolist()]
 
@@ -168,12 +167,8 @@ class TextScaling:
     def _labels(self) -> Labels:
         return Labels("attribute", len(self.attributes), self.attributes)
 
-    def _speller(self) -> Callable[[str], str]:
+    def _speller(self) -> Speller:
         return _speller(self.options.stem, (w for term in self.terms for w in term.split(" ")))
-
-    def _tokens(self, texts: list[str]) -> Tokens:
-        tokens = Tokens.of(texts)
-        return tokens.respelled(self._speller()) if self.options.stem else tokens
 
     def to_dict(self) -> dict[str, Any]:
         return {"options": asdict(self.options), "terms": self.terms, "cuts": self.cuts.to_dict()}
@@ -187,10 +182,11 @@ class TextScaling:
 
 
 def _counts(
-    tokens: Tokens, options: TextOptions, markers: list[str], repeats: int, sharing: int
+    tokens: Tokens, options: TextOptions, spell: Speller, repeats: int, sharing: int
 ) -> Counts:
     """All the terms that the options ask for, the markers first."""
     words = word_counts(tokens)
+    markers = [_respelled(pattern_of(marker), spell) for marker in options.markers]
     parts = [marker_counts(tokens, markers)] if markers else []
     if options.words:
         parts += [words, *phrase_counts(tokens, options.ngrams, repeats)]
@@ -199,23 +195,25 @@ def _counts(
     if options.characters:
         parts.append(part_counts(words, options.characters))
     terms = [term for part in parts for term in part.terms]
-    return Counts(terms, hstack([part.matrix for part in parts], "csr"))
+    return Counts(terms, hstack([part.matrix for part in parts], "csc"))
 
 
 def _shares(counts: Any, tokens: Tokens) -> Any:
     """Counts in per cent of each text's tokens."""
-    lengths = np.repeat(np.diff(tokens.offsets), np.diff(counts.indptr))
-    return csr_array((100.0 * counts.data / lengths, counts.indices, counts.indptr), counts.shape)
+    lengths = np.diff(tokens.offsets)[counts.indices]
+    return csc_array((100.0 * counts.data / lengths, counts.indices, counts.indptr), counts.shape)
 
 
-def _respelled(term: str, spell: Callable[[str], str]) -> str:
-    return " ".join(word if "*" in word else spell(word) for word in term.split(" "))
+def _respelled(term: str, spell: Speller) -> str:
+    return " ".join(
+        word if spell is None or "*" in word else spell(word) for word in term.split(" ")
+    )
 
 
-def _speller(language: str | None, words: Iterable[str]) -> Callable[[str], str]:
+def _speller(language: str | None, words: Iterable[str]) -> Speller:
     """Maps a word to the first of `words` that has its stem, since a stem itself is no word."""
     if not language:
-        return str
+        return None
     stem = cache(snowballstemmer.stemmer(language.lower()).stemWord)
     forms: dict[str, str] = {}
     for word in words:
