@@ -104,6 +104,26 @@ def test_the_seed_fixes_the_model():
     assert first.hypotheses_ != other.hypotheses_
 
 
+@pytest.mark.parametrize("form", [pd.DataFrame.copy, Context, TableScaler().fit_transform])
+def test_the_order_of_columns_does_not_matter(form):
+    table, labels = noisy()
+    frame = pd.DataFrame(table).add_prefix("c").assign(twin=table[:, 0], never=False)
+    models = (HypothesisClassifier().fit(form(X), labels) for X in (frame, frame.iloc[:, ::-1]))
+    first, second = (
+        [(h.label, h.weight, set(h.generator)) for h in model.hypotheses_] for model in models
+    )
+    assert first == second
+
+
+def test_the_order_of_nameless_columns_does_not_matter():
+    X, labels = np.random.default_rng(0).random((260, 4)), noisy()[1]
+    first, second = (
+        HypothesisClassifier().fit(cells[:130], labels).predict_proba(cells[130:])
+        for cells in (X, X[:, ::-1])
+    )
+    assert np.array_equal(first, second)
+
+
 def test_a_threshold_refuses_only_in_decide():
     table, labels = noisy()
     model = HypothesisClassifier().fit(table, labels).set_params(threshold=0.9)

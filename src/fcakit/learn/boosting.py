@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakit.core.context import Context
-from fcakit.core.derivation import frequencies
+from fcakit.core.derivation import frequencies, transpose
 from fcakit.core.sets import Indices, Sets, offsets_of
 from fcakit.learn.ensemble import Ensemble
 from fcakit.learn.growth import LONGEST, UNIT, State, run_rounds
@@ -16,6 +16,21 @@ _SHORTEST_RUN = 250
 _MOST_OBJECTS, _MOST_SCORES, _MOST_CROSSES = 100_000, 1 << 24, 1 << 25  # to learn from
 _PRIOR = 30  # each class counts as this many objects larger, so that small ones are heard
 _CELLS_A_CALL = 1 << 24  # rounds × objects, after which Ctrl-C is seen
+
+
+def canonical(context: Context) -> tuple[Sets, Indices]:
+    """Rows that are the same in whatever order the attributes came, and where each of those went.
+
+    The attributes are sorted by a hash of their extents, and then by name.
+    """
+    columns, names = context.columns, context.attribute_labels.given
+    order = np.arange(len(columns))
+    if names is not None:
+        order[:] = sorted(range(len(names)), key=names.__getitem__)
+    hashes = np.random.PCG64(0).random_raw(columns.width).view(np.int64)
+    keys = np.diff(offsets_of(hashes[columns.members])[columns.offsets])
+    order = order[np.argsort(keys[order], kind="stable")]
+    return transpose(columns.take(order)), np.argsort(order)
 
 
 def sample(labels: Indices, limit: int, random: np.random.Generator) -> Indices:

@@ -21,13 +21,13 @@ from fcakit.core.context import Context
 from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
 from fcakit.core.sets import Indices, Sets, joined
-from fcakit.learn.boosting import boost
+from fcakit.learn.boosting import boost, canonical
 from fcakit.learn.ensemble import Ensemble
 from fcakit.learn.explanation import Decision, Explanation, WeightedHypothesis
 from fcakit.learn.inputs import Absences, Scaler, checked, context_of, fit_scaler
 from fcakit.learn.lazy import matches
 from fcakit.learn.pruning import prune
-from fcakit.learn.scalers import TableScaler, loading
+from fcakit.learn.scalers import Scaled, TableScaler, loading
 from fcakit.learn.strict import outcomes
 from fcakit.scaling.text_cuts import Cuts
 
@@ -64,6 +64,7 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a scaler's output, a context, a cross table, or any table, which is scaled."""
         self._check_parameters()
+        fixed = isinstance(X, Scaled) and X.fixed_order
         X = checked(self, X, reset=True)
         classes, labels = _classes_of(y)
         scaler = fit_scaler(X, absences=self.rule == "weighted")
@@ -73,10 +74,12 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         ensemble = None
         if self.rule == "weighted":
             random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-            ensemble = boost(context.rows, labels, random)
-            ensemble = prune(
-                ensemble, context.rows, labels, random, self.tolerance, self.max_hypotheses
+            rows, places = (
+                (context.rows, np.arange(context.shape[1])) if fixed else canonical(context)
             )
+            found = boost(rows, labels, random)
+            found = prune(found, rows, labels, random, self.tolerance, self.max_hypotheses)
+            ensemble = found._replace(generators=found.generators.restrict(places))
         return self._adopt(classes, labels, context, scaler, ensemble)
 
     def _check_parameters(self) -> None:
@@ -85,9 +88,8 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         for name, value in ("threshold", self.threshold), ("tolerance", self.tolerance):
             if not isinstance(value, Real) or not 0 <= float(value) <= 1:
                 raise InputError(f"{name} is a number from 0 to 1, not {value!r}")
-        most = self.max_hypotheses
-        if most is not None:
-            whole("max_hypotheses", most, 1)
+        if self.max_hypotheses is not None:
+            whole("max_hypotheses", self.max_hypotheses, 1)
 
     def _adopt(
         self,

@@ -112,6 +112,6 @@ def context_of(X: Any, scaler: Scaler, attributes: Labels | None = None) -> Cont
     if attributes is None or (own.size, own.given) == (attributes.size, attributes.given):
         return context
     numbered = attributes.given is None or attributes.given == Labels("", attributes.size).names
-    if own.size == attributes.size and (numbered or own.given in (None, attributes.given)):
+    if own.size == attributes.size and (numbered or own.given is None):
         return Context(context.rows, context.object_labels.given, attributes.given)
     return context.subcontext(attributes=attributes.names)

@@ -32,14 +32,16 @@ class Scaled(csr_array):  # type: ignore[misc]
     """A sparse cross table that any estimator takes. A slice or a copy has no names."""
 
     labels: tuple[Labels, Labels] | None = None
+    fixed_order = False  # the scaler chose the order of the attributes, not the user
 
     @classmethod
-    def of(cls, context: Context) -> "Scaled":
+    def of(cls, context: Context, fixed_order: bool) -> "Scaled":
         rows = context.rows
         # Trees take only 32-bit indices.
         offsets = rows.offsets.astype(np.int32 if context.crosses < 2**31 else np.int64)
         matrix = cls((np.ones(context.crosses, bool), rows.members.copy(), offsets), context.shape)
         matrix.labels = context.object_labels, context.attribute_labels
+        matrix.fixed_order = fixed_order
         return matrix
 
 
@@ -63,6 +65,7 @@ def loading(what: str) -> Iterator[None]:
 
 class _Scaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     scaling_: Any
+    _fixed_order = False
 
     def context(self, X: Any) -> Context:
         """The context of new objects, with the attributes that were learned."""
@@ -70,7 +73,7 @@ class _Scaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Scaled:
         """The context as a sparse Boolean matrix."""
-        return Scaled.of(self.context(X))
+        return Scaled.of(self.context(X), self._fixed_order)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The attributes."""
@@ -99,6 +102,7 @@ class TextScaler(_Scaler):
     """
 
     scaling_: TextScaling
+    _fixed_order = True
 
     def __init__(
         self,
@@ -129,7 +133,7 @@ class TextScaler(_Scaler):
     def fit_transform(self, X: Any, y: Any = None) -> Scaled:
         """Fit and transform, reading the texts once."""
         self.scaling_, context = TextScaling.fit(X, TextOptions(**self.get_params()))
-        return Scaled.of(context)
+        return Scaled.of(context, self._fixed_order)
 
     def context(self, X: Any) -> Context:
         check_is_fitted(self)
