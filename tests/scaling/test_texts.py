@@ -47,7 +47,8 @@ def test_each_attribute_means_what_it_says(texts, unseen, ngrams, characters):
     ],
 )
 def test_tokens(text, words):
-    assert set(scale_texts([text]).attributes) == set(words.split())
+    _, context = TextScaling.fit([text], TextOptions(ngrams=1, beginnings=0, frequent=0))
+    assert set(context.attributes) == set(words.split())
 
 
 def test_frequencies_tell_apart_texts_with_the_same_words():
@@ -91,3 +92,9 @@ def test_rare_terms_are_dropped_among_many_texts():
 def test_bad_input(texts, options, message):
     with pytest.raises(InputError, match=message):
         scale_texts(texts, **options)
+
+
+def test_a_context_of_texts_has_only_the_punctuation_that_is_asked_for():
+    texts = ["Well, yes!", "No, no."]
+    assert set(scale_texts(texts).attributes) == {"well", "yes", "no"}
+    assert set(scale_texts(texts, markers=["!"]).attributes) == {"well", "yes", "no", "!"}

@@ -42,7 +42,11 @@ def scale_texts(texts: Any, names: Iterable[object] | None = None, **options: An
     :param texts: a list of strings, a mapping from names to strings, or a series.
     :param options: those of `TextScaler`, but by default only single words are attributes.
     """
-    context = TextScaling.fit(texts, TextOptions(**_PLAIN | options))[1]
+    chosen = TextOptions(**_PLAIN | options)
+    context = TextScaling.fit(texts, chosen)[1]
+    # Punctuation shows an author's style, but in an intent it is noise.
+    words = [m for m in context.attributes if _WORDLIKE.search(m) or m in chosen.markers]
+    context = context.subcontext(attributes=words)
     return context if names is None else Context(context.rows, names, context.attributes)
 
 
