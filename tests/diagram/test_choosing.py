@@ -110,6 +110,14 @@ def test_halves_are_filled_where_names_stand(animals):
     assert not labels(diagram, "objects")
 
 
+def test_where_exact_stability_is_too_hard_delta_stability_chooses(monkeypatch):
+    monkeypatch.setattr("fcakit.order.stability._MOST_STEPS", -1)
+    context = fcakit.Context(np.random.default_rng(0).random((40, 12)) < 0.5)
+    diagram = fcakit.draw(context, show="stable", max_concepts=6)
+    assert "Δ-stable" in diagram.caption
+    assert set(fcakit.top(context, 5, "delta-stability")) <= set(diagram.poset)
+
+
 def test_a_long_list_ends_in_a_count():
     context = fcakit.Context(np.ones((1500, 1), bool), [f"name{k}" for k in range(1500)])
     [text] = labels(fcakit.draw(context, objects="names"), "objects").values()
