@@ -6,8 +6,8 @@ Both draw every concept with the same reduced labels. Crossings are counted in t
 both, on the edges as drawn, and also as if dot's curves were straight, as a line diagram has them.
 """
 
+import argparse
 import json
-import sys
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -120,4 +120,6 @@ def main(paths: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(argument) for argument in sys.argv[1:]])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, help="contexts, or folders of them")
+    main(parser.parse_args().paths)
