@@ -229,3 +229,18 @@ def test_no_input_is_overwritten(arguments):
     before = (output := Path(arguments.split()[-1])).read_bytes()
     assert "would be lost" in failure(*arguments.split())
     assert output.read_bytes() == before
+
+
+@pytest.mark.parametrize("columns", ["Seeds", "seeds,Kind"])
+def test_chosen_columns_give_the_model_of_a_table_that_has_no_others(columns):
+    rows = [(f"f{k}", "ab"[k % 2], k % 4, "apple" if k % 4 > 1 else "pear") for k in range(24)]
+    write(
+        "wide.csv", "name,crate,seeds,kind\n" + "".join(f"{a},{b},{c},{d}\n" for a, b, c, d in rows)
+    )
+    write("narrow.csv", "name,seeds,kind\n" + "".join(f"{a},{c},{d}\n" for a, _, c, d in rows))
+    run("train", "wide.csv", "--target", "kind", "--columns", columns, "-o", "wide.model")
+    run("train", "narrow.csv", "--target", "kind", "-o", "narrow.model")
+    assert run("classify", "wide.model", "narrow.csv", "--explain") == run(
+        "classify", "narrow.model", "narrow.csv", "--explain"
+    )
+    assert labels("wide.model", "wide.csv") == {name: kind for name, _, _, kind in rows}

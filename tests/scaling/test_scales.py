@@ -293,3 +293,13 @@ def test_faulty_scales(scales, message):
 def test_what_is_no_table(table):
     with pytest.raises(fcakit.InputError):
         fcakit.scale(table)
+
+
+def test_auto_is_the_default_wherever_a_scale_is_named_and_is_never_a_fitted_scale():
+    table = {"size": [1.5, 2.5, 4.0], "wet": ["yes", "no", "yes"]}
+    default = fcakit.Scaling.fit(table)
+    assert fcakit.Scaling.fit(table, {"size": " Auto", "*": "auto"}) == default
+    assert fcakit.Scaling.fit(table, booleans="auto", numbers="auto") == default
+    saved = default.to_dict() | {"columns": [{"column": "size", "scale": "auto"}]}
+    with pytest.raises(fcakit.InputError, match="'size' is auto"):
+        fcakit.Scaling.from_dict(saved).apply(table)

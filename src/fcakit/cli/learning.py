@@ -77,7 +77,7 @@ class Lesson:
         from fcakit.learn.scalers import TableScaler, TextScaler
 
         texts = isinstance(found.data, dict)
-        scaler = TextScaler(**self.texts) if texts else TableScaler(self.scales)
+        scaler = TextScaler(**self.texts) if texts else TableScaler(found.scales)
         classifier = HypothesisClassifier(**self.parameters, random_state=self.seed)
         return make_pipeline(scaler, classifier), found
 

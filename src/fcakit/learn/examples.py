@@ -38,6 +38,7 @@ class Examples:
     labels: Sequence[str | None] = ()
     target: str | None = None  # the columns that were used
     text: str | None = None
+    scales: Scales | None = None  # for the columns that are left
 
     def without(self, unwanted: Iterable[bool], reason: str = "") -> "Examples":
         mask = np.fromiter(unwanted, np.bool_)
@@ -114,8 +115,12 @@ def labelled(
             column = table.column(target)
             if text is not None and table.column(text) is column:
                 raise InputError("--target and --text name the same column")
+            if scales:  # people list the target among the columns to keep
+                kept = (n for n in scales if n != "*" and scales[n] == "auto")
+                own = {name for name in kept if table.column(name) is column}
+                scales = {name: spec for name, spec in scales.items() if name not in own}
             found = _rows(table.drop(target), text, scales, model, texts)
-            found = replace(found, labels=_classes(column), target=column.name)
+            found = replace(found, labels=_classes(column), target=column.name, scales=scales)
     return found.without((label is None for label in found.labels), "without a class")
 
 

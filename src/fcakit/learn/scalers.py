@@ -1,6 +1,6 @@
 """Scaling as scikit-learn transformers, whose output carries its names to the classifier."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any, Self
@@ -18,7 +18,8 @@ from fcakit.core.labels import Labels
 from fcakit.scaling import headings
 from fcakit.scaling.column import Column
 from fcakit.scaling.defaults import is_quantity
-from fcakit.scaling.fitted import Scales, Scaling
+from fcakit.scaling.fitted import Scales, Scaling, specs_of
+from fcakit.scaling.scales import Auto
 from fcakit.scaling.specs import scale_of
 from fcakit.scaling.table import Table, table_of
 from fcakit.scaling.texts import TextOptions, TextScaling
@@ -181,14 +182,16 @@ class TableScaler(_Scaler):
         table = self._table(X, reset=True)
         parts = np.clip(0.4 * len(table) ** 0.5, _FEWEST_PARTS, _MOST_PARTS)
         numbers = Interordinal(parts=int(parts))
-        scales = {} if self.scales is None else self.scales
-        if isinstance(scales, Mapping) and "*" not in scales:
-            given = {table.column(name).name for name in scales}
-            scales = {
-                column.name: numbers if len(column.distinct) > _FEW else Interordinal()
-                for column in table.columns
-                if column.name not in given and _is_measure(column)
-            } | dict(scales)
+        scales = {
+            name if name == "*" else table.column(name).name: scale_of(spec)
+            for name, spec in specs_of(self.scales).items()
+        }
+        rest = scales.get("*", Auto())
+        scales |= {
+            column.name: numbers if len(column.distinct) > _FEW else Interordinal()
+            for column in table.columns
+            if scales.get(column.name, rest) == Auto() and _is_measure(column)
+        }
         self.scaling_ = Scaling.fit(table, scales, booleans="dichotomic", numbers=numbers)
         return self
 

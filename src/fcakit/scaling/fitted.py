@@ -15,7 +15,7 @@ from fcakit.core.files import replacing
 from fcakit.core.labels import Labels
 from fcakit.scaling.appose import appose
 from fcakit.scaling.defaults import choose_scales
-from fcakit.scaling.scales import Ignore, Names, Scale
+from fcakit.scaling.scales import Auto, Ignore, Names, Scale
 from fcakit.scaling.specs import KINDS, Spec, scale_of
 from fcakit.scaling.table import Table, table_of
 
@@ -42,8 +42,10 @@ def specs_of(scales: Scales | None) -> dict[Any, Spec]:
     return dict(scales or {})
 
 
-def _is_auto(spec: Spec) -> bool:
-    return isinstance(spec, str) and spec.strip().lower() == "auto"
+def _fixed(spec: Spec | None) -> Scale | None:
+    """The scale that the user wants, unless the choice is ours."""
+    scale = Auto() if spec is None else scale_of(spec)
+    return None if scale == Auto() else scale
 
 
 class Scaling:
@@ -68,20 +70,15 @@ class Scaling:
         """
         table = table_of(table)
         specs = specs_of(scales)
-        rest = None if "*" in table.names else specs.pop("*", None)
-        named = {table.column(name).name: spec for name, spec in specs.items()}
-        given = {name: scale_of(spec) for name, spec in named.items() if not _is_auto(spec)}
+        rest = None if "*" in table.names else _fixed(specs.pop("*", None))
+        named = {table.column(name).name: scale_of(spec) for name, spec in specs.items()}
+        given = {name: scale for name, scale in named.items() if scale != Auto()}
         if list(given.values()).count(Names()) > 1:
             raise InputError("only one column can name the objects")
-        chosen = choose_scales(
-            table,
-            given,
-            None if booleans is None else scale_of(booleans),
-            None if numbers is None else scale_of(numbers),
-        )
-        if rest is not None and not _is_auto(rest):
+        chosen = choose_scales(table, given, _fixed(booleans), _fixed(numbers))
+        if rest is not None:
             others = (n for n, scale in chosen.items() if n and n not in named and scale != Names())
-            chosen |= dict.fromkeys(others, scale_of(rest))
+            chosen |= dict.fromkeys(others, rest)
         return cls({column.name: chosen[column.name].fit(column) for column in table.columns})
 
     @property

@@ -38,6 +38,16 @@ class Scale:
 
 
 @dataclass(frozen=True)
+class Auto(Scale):
+    """The column gets the scale that suits its cells."""
+
+    kind = "auto"
+
+    def attributes(self, name: str) -> list[str]:
+        raise InputError(f"the scale of {name!r} is auto, which a fitted scaling cannot hold")
+
+
+@dataclass(frozen=True)
 class Names(Scale):
     """The column names the objects."""
 

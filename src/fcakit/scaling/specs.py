@@ -7,6 +7,7 @@ from typing import Any
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.scaling.scales import (
+    Auto,
     Boolean,
     Custom,
     Dichotomic,
@@ -21,7 +22,10 @@ from fcakit.scaling.thresholds import Bins, Biordinal, Interordinal, Ordinal, Th
 
 Spec = str | Scale | Context | Mapping[Any, Iterable[Any]]
 
-_NAMED = Boolean, Nominal, Dichotomic, Ordinal, Interordinal, Biordinal, Bins, Items, Names, Ignore
+_NAMED = (
+    *(Boolean, Nominal, Dichotomic, Ordinal, Interordinal, Biordinal, Bins, Items),
+    *(Names, Ignore, Auto),
+)
 KINDS: dict[str, type[Scale]] = {scale.kind: scale for scale in (*_NAMED, Custom)}
 
 
