@@ -35,13 +35,14 @@ def info(reading: dict[str, Any], as_json: bool, save_scaling: Path | None) -> N
     """
     path = Path(reading["path"])
     is_store = path.suffix.lower() == ".fca" or (path / "_store.json").is_file()
-    if save_scaling and (is_store or is_model(reading["path"])):
+    holds_model = not is_store and is_model(reading["path"])
+    if save_scaling and (is_store or holds_model):
         raise click.UsageError("--save-scaling needs a table")
     if is_store:
         from fcakit.store.reading import describe
 
         _show(describe(path), as_json)
-    elif is_model(reading["path"]):
+    elif holds_model:
         from fcakit.learn.models import describe_model, load_model
 
         facts = {"format": "model", **describe_model(load_model(path))}

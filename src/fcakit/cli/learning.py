@@ -10,7 +10,7 @@ import click
 
 from fcakit.cli import options, words
 from fcakit.cli.options import Command
-from fcakit.cli.source import HINT_OPTIONS, HINTS, SCALE_OPTIONS, scales_in
+from fcakit.cli.source import HINT_OPTIONS, SCALE_OPTIONS, hints_in, scales_in
 
 if TYPE_CHECKING:
     from fcakit.learn.examples import Examples
@@ -102,10 +102,6 @@ def learns(command: Command) -> Command:
         command(lesson=Lesson(file, target, text, classes, *reading, parameters, seed), **others)
 
     return options.stacked(_OPTIONS)(run)
-
-
-def hints_in(arguments: dict[str, Any]) -> dict[str, Any]:
-    return {name: arguments.pop(name) for name in HINTS}
 
 
 def is_model(path: str) -> bool:

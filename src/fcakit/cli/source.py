@@ -60,7 +60,7 @@ def takes_file(command: Command) -> Command:
         scaling_file: str | None,
         **others: Any,
     ) -> None:
-        reading = {name: others.pop(name) for name in HINTS}
+        reading = hints_in(others)
         reading |= {"path": file, "format": from_format, "texts": words.given(others)}
         scales = scales_in(others, scaling_file)
         command(reading={**reading, "scales": scales}, **others)
@@ -83,6 +83,11 @@ def reads_context(command: Command) -> Command:
         command(context=read(**reading), **others)
 
     return takes_file(run)
+
+
+def hints_in(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Take the options about how a file is written out of a command's arguments."""
+    return {name: arguments.pop(name) for name in HINTS}
 
 
 def scales_in(arguments: dict[str, Any], saved: str | None) -> "Scales | Scaling | None":

@@ -180,7 +180,7 @@ class Concepts(Sequence[Concept]):
         if not self._lectic:  # of the concepts that have the attributes, only one is this large
             alike = np.flatnonzero(self.supports == len(closed.members))
             intents = self[alike].intent_sets()
-            having = intents.restrict(np.array(members, np.int32)).sizes == len(members)
+            having = intents.shared(np.array(members, np.int32)) == len(members)
             return next(iter(alike[having].tolist()), None)
         if self.order.side == "attributes":
             closed = context.intents(closed)

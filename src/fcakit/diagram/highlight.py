@@ -80,8 +80,8 @@ def _among(concepts: Concepts, poset: Poset) -> Mask:
 
 def _in_box(box: Box, poset: Poset) -> Mask:
     concepts = poset.concepts
-    inside: Mask = concepts.intent_sets().restrict(box.columns).sizes == concepts.intent_sizes
-    inside &= concepts.extent_sets().restrict(box.rows).sizes == concepts.supports
+    inside: Mask = concepts.intent_sets().shared(box.columns) == concepts.intent_sizes
+    inside &= concepts.extent_sets().shared(box.rows) == concepts.supports
     return inside
 
 

@@ -16,7 +16,7 @@ from sklearn.utils import assert_all_finite, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from fcakit.core.arguments import whole
+from fcakit.core.arguments import fraction, whole
 from fcakit.core.context import Context
 from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
@@ -85,9 +85,8 @@ class HypothesisClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def _check_parameters(self) -> None:
         if self.rule not in ("weighted", "strict"):
             raise InputError(f"rule is 'weighted' or 'strict', not {self.rule!r}")
-        for name, value in ("threshold", self.threshold), ("tolerance", self.tolerance):
-            if not isinstance(value, Real) or not 0 <= float(value) <= 1:
-                raise InputError(f"{name} is a number from 0 to 1, not {value!r}")
+        fraction("threshold", self.threshold)
+        fraction("tolerance", self.tolerance)
         if self.max_hypotheses is not None:
             whole("max_hypotheses", self.max_hypotheses, 1)
 

@@ -152,9 +152,8 @@ class Explanation:
         verdict = "refused" if label is None else str(label)
         if outcome in ("decided", "default", "uncertain"):
             verdict += f" ({f'{self.label} ' * (label is None)}{confidence:.0%})"
-        lines = [
-            f"{self.name}: {verdict}" + (f"; {_REASONS[outcome]}" if outcome in _REASONS else "")
-        ]
+        reason = self.decision.reason
+        lines = [f"{self.name}: {verdict}" + f"; {reason}" * bool(reason)]
         for side, found in ("for", self.supporting), ("against", self.opposing):
             if found:
                 weight = sum(hypothesis.weight for hypothesis in found)
