@@ -73,6 +73,8 @@ def test_the_columns_of_pairs_can_be_named(read):
     assert read(text, "pairs", scales={"who": "names"}) == BOUGHT
     with pytest.raises(fcakit.InputError, match="one column may be scaled as names"):
         read(text, "pairs", scales={"who": "ordinal"})
+    with pytest.raises(fcakit.InputError, match="one column may be scaled as names"):
+        read(text, "pairs", scales={"*": "ignore", "who": "auto", "what": "auto"})
 
 
 @pytest.mark.parametrize(

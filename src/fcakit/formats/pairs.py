@@ -96,9 +96,10 @@ def read(table: Table, scales: Scales, notes: list[str]) -> Context:
     """The scales ``names`` and ``nominal`` mark the two columns, which are otherwise guessed."""
     if len(table.columns) < 2:
         raise InputError("a list of pairs has two columns, an object and an attribute")
-    marked = {scale_of(spec): table.column(name) for name, spec in scales.items()}
-    if len(marked) < len(scales) or not marked.keys() <= {Names(), Nominal()}:
+    named = {scale_of(spec): name for name, spec in scales.items()}
+    if len(named) < len(scales) or not named.keys() <= {Names(), Nominal()}:
         raise InputError("in pairs, one column may be scaled as names, and one as nominal")
+    marked = {scale: table.column(name) for scale, name in named.items()}
     left, right = _by_heading(table) or table.columns[:2]
     free = [c for c in dict.fromkeys([left, right, *table.columns]) if c not in marked.values()]
     left = marked.get(Names()) or free.pop(0)
