@@ -154,6 +154,7 @@ def test_sales_with_details_of_the_purchase(read):
     [
         ("a.txt", "1 2\n1 3\n2 4\n", [(3, 4), (2, 3)]),
         ("a.txt", "7 30 4\n9 12 5\n7 12 4\n", [(3, 6), (3, 6)]),
+        ("a.txt", "90 1 3 4 7\n15 2 3 5\n90 1 2 4 5\n300 3 7\n", [(4, 9), (4, 6)]),
         ("a.txt", "1 1 2 5 6\n2 2 1 5\n", [(2, 4)]),
         ("a.txt", "a 3:9:2\nb 4:1:1 a\nb\n", [(3, 4)]),
         ("a.csv", "pet1,pet2,pet3\ncat,dog,eel\ndog,cat,\neel,,\ncat,eel,\n", [(4, 7), (4, 3)]),

@@ -1,5 +1,9 @@
+from urllib.parse import quote
+
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 import fcakit
 
@@ -59,3 +63,34 @@ def test_different_attributes_are_refused(tmp_path):
     paths = written(tmp_path, ",a,b,c\nx,X,,\ny,,X,X\n", ",a,b,d\nz,X,,\nw,,X,X\n")
     with pytest.raises(fcakit.InputError, match=r"only one of .* has the attribute 'c'"):
         fcakit.read_partitions(paths)
+
+
+def spark_folder(folder, frame):
+    for k, (key, rows) in enumerate(frame.groupby("town", dropna=False, sort=False)):
+        name = "__HIVE_DEFAULT_PARTITION__" if pd.isna(key) else quote(key)
+        (part := folder / f"n={k}" / f"town={name}").mkdir(parents=True)
+        table = pa.table(rows.drop(columns=["n", "town"]).to_dict("list"))
+        parquet.write_table(table, part / "0.parquet", use_deprecated_int96_timestamps=True)
+        parquet.write_table(table[:0], part / "1.parquet")
+        (part / ".0.parquet.crc").write_text("")
+    (folder / "_SUCCESS").write_text("")
+    return folder
+
+
+def test_a_folder_of_parquet_files_is_one_table_with_its_keys(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "size": pd.Series([None] * 8 + [k * 1.5 for k in range(16)], dtype=object),
+            "tag": pd.Series(["a", "b"] * 8 + [None] * 8, dtype=object),
+            "seen": pd.date_range("2020-01-01", periods=24, freq="40D"),
+            "n": [k // 8 for k in range(24)],
+            "town": ["Bad Ems"] * 8 + ["a/b"] * 8 + [None] * 8,
+        }
+    )
+    folder, expected = spark_folder(tmp_path / "t", frame), fcakit.scale(frame)
+    assert len(expected.extent("town=a/b")) == 8
+    assert fcakit.read(folder) == expected
+    assert fcakit.read_partitions(sorted(folder.rglob("*.parquet"))).context == expected
+    (folder / "_delta_log").mkdir()
+    with pytest.raises(fcakit.InputError, match="Delta table"):
+        fcakit.read(folder)

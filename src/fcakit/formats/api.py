@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from fcakit.core.context import Context
 from fcakit.core.support.files import File
-from fcakit.formats.guess.misreading import check_plausible
 from fcakit.formats.reading import Reading, columns_of, content_of, read_source
-from fcakit.formats.source import Source, naming, remark
+from fcakit.formats.source import Source, remark
 
 if TYPE_CHECKING:
     from fcakit.scaling.fitted import Scales, Scaling
@@ -35,8 +34,8 @@ def read(
 ) -> Context:
     """The context in a file. Every argument but the first overrides what is found by itself.
 
-    :param path: the file, perhaps packed with gzip; ``"-"`` is standard input. A folder gives
-        the context of its texts and their words.
+    :param path: the file, perhaps packed with gzip; ``"-"`` is standard input. A folder of
+        Parquet files is one table, and any other gives the context of its texts and their words.
     :param format: a name from the manual's list of formats, such as ``cxt``, ``dat`` or ``arff``;
         or, for rows of cells, ``cross``, ``table``, ``pairs``, ``baskets`` or ``named-baskets``.
     :param scales: for a table, the scales of some columns as in `scale`, or a fitted `Scaling`.
@@ -69,10 +68,7 @@ def read_unscaled(
     **hints: Unpack[Hints],
 ) -> "Context | Table":
     """The table that `read` would scale, or else the context that it gives."""
-    content, found = content_of(source := source_of(path, hints, scales, texts), format)
-    if format is None and isinstance(content, Context):
-        with naming(source):
-            check_plausible(content, found.name, None)
+    content, _ = content_of(source := source_of(path, hints, scales, texts), format)
     remark(source)
     return content
 

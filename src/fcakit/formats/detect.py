@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fcakit.core.errors import InputError
 from fcakit.formats.format import Format
+from fcakit.formats.guess.guess import Guess
 from fcakit.formats.guess.lines import attribute_lists, item_numbers
 from fcakit.formats.registry import SIGNED, format_ending, format_named, formats
 from fcakit.formats.source import Source, naming, suffix_of, with_line_feeds
@@ -12,14 +13,15 @@ from fcakit.formats.unread import BINARY, TEXTUAL, refuse_by_name
 
 _DELIMITED = ".csv", ".tsv"
 _HEAD = 1 << 16  # bytes, which is room for the comments above a signature
+_GLANCE = 1 << 11
 
 
 def container_of(source: Source) -> str:
     """``workbook``, ``parquet`` or ``text``."""
+    if source.parts or source.data[:5] == b"PAR1\x15":
+        return "parquet"
     if source.data[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         return "workbook"
-    if source.data[:5] == b"PAR1\x15":
-        return "parquet"
     refuse_by_name(source.data[:_HEAD], BINARY)
     return "text"
 
@@ -42,14 +44,17 @@ def format_of(source: Source, guessing: bool = True) -> Format | None:
         return by_ending
     if source.separator or source.rows or not guessing:
         return None
-    whole = head.rpartition(b"\n")[0] if len(source.utf8) > _HEAD else head
+    # The lines of a .dat file need only confirm its ending, and a look at more would take long.
+    size = _GLANCE if suffix == ".dat" else _HEAD
+    whole = head[:size].rpartition(b"\n")[0] if len(source.utf8) > size else head
     lines = [x for x in (whole or head).split(b"\n") if x.lstrip()[:1] not in b"#%@"]
-    guess = attribute_lists(lines)
-    if not guess and suffix not in _DELIMITED:
-        guess = item_numbers([line.split() for line in lines], suffix == ".dat")
-    if guess and guess.value != "dat":  # which is too common and too plain for a note
-        source.assume(guess)
-    return format_named(guess.value) if guess else None
+    if guess := attribute_lists(lines):
+        return format_named(source.assume(guess))
+    if suffix in _DELIMITED:
+        return None
+    if (name := item_numbers([line.split() for line in lines], suffix == ".dat")) == "pairs":
+        source.assume(Guess(name, "each line has two numbers", "--from dat"))
+    return format_named(name) if name else None
 
 
 def holds_context(source: Source) -> bool:

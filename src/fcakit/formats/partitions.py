@@ -2,9 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import accumulate, chain, pairwise
-from math import isfinite
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
@@ -13,14 +11,14 @@ from fcakit.compiled.types import Int64s
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
-from fcakit.core.inputs.text import fold, spelling_groups
+from fcakit.core.inputs.text import spelling_groups
 from fcakit.core.support.files import File
 from fcakit.formats.api import Hints, remark_on, source_of
-from fcakit.formats.layouts.table import scaled
-from fcakit.formats.reading import columns_of, read_source
+from fcakit.formats.layouts.table import is_cross, scaled, scaling_for
+from fcakit.formats.reading import columns_of, content_of, scaled_content
 from fcakit.formats.registry import format_named
 from fcakit.scaling.fitted import Scaling
-from fcakit.tables.column import Column, Notation
+from fcakit.tables.stacking import check_alike, stacked_table
 from fcakit.tables.table import Table, threads
 
 if TYPE_CHECKING:
@@ -57,16 +55,18 @@ def read_partitions(
     """
     if isinstance(paths, str | os.PathLike) or not (paths := list(paths)):
         raise InputError("read_partitions takes a list of files")
-    sources, readings = [source_of(path, hints, scales, texts) for path in paths], []
+    sources = [source_of(path, hints, scales, texts) for path in paths]
+    readings = []
     for source in sources:
-        readings.append(read_source(source, format))
-        if readings[-1].scaling and readings[-1].format != "cross":
+        content, found = content_of(source, format)
+        if isinstance(content, Table) and not is_cross(scaling_for(content, source)):
             tables = list(map(columns_of, sources))
             with threads(source.jobs):
-                context, scaling, _ = scaled(_stacked(paths, tables), source)
+                context, scaling, _ = scaled(stacked_table(paths, tables), source)
             for part in sources:
                 remark_on(part, scaling)
             return _divided(context, map(len, tables))
+        readings.append(scaled_content(source, content, found))
     for source, reading in zip(sources, readings, strict=True):
         remark_on(source, reading.scaling)
     contexts, formats = [r.context for r in readings], {r.format for r in readings}
@@ -83,7 +83,7 @@ def check_attributes(
 ) -> None:
     """Files that list their attributes must list the same. Baskets may use only some."""
     if any(name == "texts" or format_named(name).declares_attributes for name in formats):
-        _check_alike(paths, attributes, "attribute")
+        check_alike(paths, attributes, "attribute")
 
 
 def as_in_one_file(
@@ -104,62 +104,3 @@ def as_in_one_file(
 def _divided(context: Context, sizes: Iterable[int]) -> Partitions:
     bounds = pairwise(accumulate(sizes, initial=0))
     return Partitions(context, [context.objects[first:last] for first, last in bounds])
-
-
-def _stacked(paths: Sequence[File], tables: Sequence[Table]) -> Table:
-    for path, table in zip(paths, tables, strict=True):
-        headings_like(tables[0].names, table.names, paths[0], path)
-    columns = []
-    for name in tables[0].names:
-        parts = [table.column(name) for table in tables]
-        columns.append(stacked_column(paths, parts, notations_differ(parts)))
-    return Table(columns, sum(map(len, tables)))
-
-
-def headings_like(first: Sequence[str], own: Sequence[str], *paths: File) -> list[str]:
-    """A file's headings as the first file spells them, since letter case may differ."""
-    spelled = {fold(name): name for name in first}
-    names = [name if name in first else spelled.get(fold(name), name) for name in own]
-    _check_alike(paths, [first, names], "column")
-    return names
-
-
-def notations_differ(parts: Sequence[Column]) -> bool:
-    """Whether 1,125 or 01/02/2024 depend on the part that they are in."""
-    return any(len(ways) > 1 for ways in _notations(parts))
-
-
-def stacked_column(paths: Sequence[File], parts: Sequence[Column], plain: bool) -> Column:
-    """The cells of all the parts. With ``plain``, each part's quantities are spelled anew."""
-    if plain:
-        cells, notation = list(map(_plain_cells, paths, parts)), Notation(".")
-    else:
-        cells = [part.cells for part in parts]
-        notation = Notation(*(next(iter(ways), None) for ways in _notations(parts)))
-    levels = list(dict.fromkeys(level for part in parts for level in part.levels))
-    column = Column.of(parts[0].name, list(chain.from_iterable(cells)))
-    return replace(column, notation=notation, levels=levels)
-
-
-def _notations(parts: Sequence[Column]) -> list[set[str]]:
-    """The decimal marks, and the orders of day and month."""
-    found = [part.quantities.notation for part in parts if part.quantities]
-    notations = [*found, *(part.notation for part in parts)]
-    return [set(ways) - {None} for ways in zip(*notations, strict=True)]
-
-
-def _plain_cells(path: File, column: Column) -> list[str]:
-    """The cells, with decimal points and ISO dates."""
-    if not (found := column.quantities) or found.kind == "duration":
-        return column.cells
-    if found.doubt:
-        raise InputError(f"{path}, {found.doubt}")
-    values = column.by_row(found, found.values)
-    pairs = zip(column.cells, values.tolist(), strict=True)
-    return [found.text(value) if isfinite(value) else cell for cell, value in pairs]
-
-
-def _check_alike(paths: Sequence[File], names: Sequence[Sequence[str]], kind: str) -> None:
-    for path, own in zip(paths, names, strict=True):
-        if odd := set(own).symmetric_difference(names[0]):
-            raise InputError(f"only one of {paths[0]} and {path} has the {kind} {min(odd)!r}")

@@ -37,16 +37,21 @@ class Reading(NamedTuple):
 
 
 def read_source(source: Source, name: str | None) -> Reading:
-    content, format = content_of(source, name)
-    scaling = None
-    with _parsing(source):
-        if not isinstance(content, Context):
-            from fcakit.formats.layouts.table import scaled
+    reading = scaled_content(source, *content_of(source, name))
+    if reading.scaling and name is None and not source.scales:
+        with naming(source):
+            check_plausible(reading.context, reading.format, reading.scaling)
+    return reading
 
+
+def scaled_content(source: Source, content: "Context | Table", format: Format) -> Reading:
+    scaling = None
+    if not isinstance(content, Context):
+        from fcakit.formats.layouts.table import scaled
+
+        with _parsing(source):
             content, scaling, layout = scaled(content, source)
-            format = format_named(layout) if format.name in ("cross", "table") else format
-        if name is None and not source.scales:
-            check_plausible(content, format.name, scaling)
+        format = format_named(layout) if format.name in ("cross", "table") else format
     return Reading(content, format.name, format.description, source.notes, scaling)
 
 
@@ -69,7 +74,9 @@ def content_of(source: Source, name: str | None) -> "tuple[Context | Table, Form
             format = format_named(layout_of(source))
         if source.scales and not format.columns:
             raise InputError(f"only a table is scaled, and this is read as {format.description}")
-        return format.read(source), format
+        if isinstance(content := format.read(source), Context) and name is None:
+            check_plausible(content, format.name, None)
+        return content, format
 
 
 def columns_of(source: Source) -> "Table":

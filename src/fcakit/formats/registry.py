@@ -14,14 +14,19 @@ SIGNED = "contexts", "datasets"  # rows of cells have no signature, and take lon
 def formats(folders: tuple[str, ...] = (*SIGNED, "layouts")) -> Iterator[Format]:
     """The formats. A module is imported only when the search gets to it."""
     for folder in folders:
-        for module in map(import_module, _modules(f"fcakit.formats.{folder}")):
-            yield from (value for value in vars(module).values() if isinstance(value, Format))
+        for module in _modules(f"fcakit.formats.{folder}"):
+            yield from _declared(module)
 
 
 @cache
 def _modules(package: str) -> list[str]:
     found = iter_modules(import_module(package).__path__)
     return [f"{package}.{module.name}" for module in found if not module.name.startswith("_")]
+
+
+@cache
+def _declared(module: str) -> list[Format]:
+    return [value for value in vars(import_module(module)).values() if isinstance(value, Format)]
 
 
 def format_named(name: str) -> Format:

@@ -4,7 +4,6 @@ import codecs
 import io
 import logging
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,15 +16,14 @@ from fcakit.core.errors import InputError
 from fcakit.core.support.display import visible
 from fcakit.core.support.files import File
 from fcakit.formats.guess.encoding import encoding_of
+from fcakit.formats.guess.guess import Guess
 from fcakit.formats.limits import check_size, check_unpacked
-from fcakit.tables.guess.guess import Guess
 
 if TYPE_CHECKING:
     from fcakit.scaling.fitted import Scales, Scaling
 
 T = TypeVar("T")
 
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]* encoding=["'](?!(?i:utf))([\w-]+)""")
 _BYTE_COST, _LINE_COST = 3, 200  # the bytes of memory that parsing takes for each
 
 
@@ -61,11 +59,16 @@ class Source:
 
     @property
     def is_folder(self) -> bool:
-        return self.path not in ("", "-") and Path(self.path).is_dir()
+        """Whether this is a folder of texts."""
+        return self.path not in ("", "-") and Path(self.path).is_dir() and not self.parts
+
+    @cached_property
+    def parts(self) -> list[str]:
+        return [] if self.path in ("", "-") else parquet_files(self.path)
 
     def assume(self, guess: Guess[T]) -> T:
         """The value of a guess, of which the user gets a note."""
-        self.notes.append(str(guess))
+        self.notes.append(f"{guess.reason}; {guess.option} overrides this")
         return guess.value
 
     def once(self, make: Callable[["Source"], T]) -> T:
@@ -106,23 +109,13 @@ class Source:
 
     @cached_property
     def utf8(self) -> bytes:
-        guess, encoding = None, self.encoding
-        if not encoding and (declared := _DECLARATION.match(self.data)):
-            encoding = declared[1].decode()
-        if not encoding:
-            encoding = (guess := encoding_of(self.data)).value
-        try:
-            same = encoding == "utf-8" and self.data.isascii()  # spares a large file two copies
-            text = self.data if same else self.data.decode(encoding).encode()
-        except LookupError:
-            raise InputError(f"there is no encoding {encoding!r}") from None
-        except UnicodeError as error:
-            line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise InputError(
-                f"line {line}: this is not {encoding} text; name the encoding with --encoding"
-            ) from None
-        if guess and not encoding.lower().startswith("utf") and not text.isascii():
-            self.assume(guess)
+        text = self.data
+        # ASCII is UTF-8 as it stands, and most large files are. Early zero bytes mean UTF-16.
+        if self.encoding or not text.isascii() or b"\0" in text[:64]:
+            encoding = self.encoding or encoding_of(text)
+            text = _recoded(text, encoding)
+            if not (self.encoding or encoding.lower().startswith("utf") or text.isascii()):
+                self.assume(Guess(encoding, f"the text fits {encoding}", "--encoding"))
         return _unfenced(text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"))
 
 
@@ -151,8 +144,32 @@ def with_line_feeds(text: bytes) -> bytes:
     return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
+def parquet_files(folder: File) -> list[str]:
+    """The parts of a table in a folder, at any depth. None, unless most of its files are such."""
+    files = []
+    for parent, folders, names in os.walk(folder):
+        if "_delta_log" in folders:
+            raise InputError("a Delta table keeps deleted rows in its files; export it as Parquet")
+        folders[:] = [name for name in folders if name[0] not in "._"]  # as Spark and Arrow do
+        files += [os.path.join(parent, name) for name in names if name[0] not in "._"]  # noqa: PTH118
+    parts = sorted(file for file in files if suffix_of(file) == ".parquet")
+    return parts if 2 * len(parts) > len(files) else []
+
+
 def suffix_of(path: File) -> str:
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
+def _recoded(data: bytes, encoding: str) -> bytes:
+    try:
+        return data.decode(encoding).encode()
+    except LookupError:
+        raise InputError(f"there is no encoding {encoding!r}") from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"line {line}: this is not {encoding} text; name the encoding with --encoding"
+        ) from None
 
 
 def _limited(file: io.BufferedIOBase | BinaryIO, packed: int | None = None) -> bytes:

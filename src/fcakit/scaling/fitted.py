@@ -23,7 +23,7 @@ from fcakit.scaling.defaults import guess_scales, scale_for
 from fcakit.scaling.scales import Auto, Ignore, ObjectNames, Scale
 from fcakit.scaling.specs import KINDS, Spec, scale_of
 from fcakit.scaling.spellings import Spellings
-from fcakit.tables.guess.baskets import moving_items
+from fcakit.tables.guess.baskets import are_baskets
 from fcakit.tables.table import Table, table_of
 
 Scales = Mapping[Any, Spec]
@@ -44,7 +44,7 @@ def scale(table: Any, scales: Scales | None = None) -> Context:
     >>> fcakit.scale(trees, {"age": "ordinal:65"}).intent("yew")
     ('age≥65',)
     """
-    if not scales and moving_items(table):
+    if not scales and are_baskets(table):
         return Context.from_baskets(table)
     table = table_of(table)
     return Scaling.fit(table, scales).apply(table)
@@ -109,7 +109,7 @@ class Scaling:
             name, guess = column.name, guesses.get(column)
             if guess is None:
                 scale = given[name]
-            elif rest and name and name not in named and guess.value != "names":
+            elif rest and name and name not in named and guess.scale != "names":
                 scale = rest
             else:
                 scale, fitted._reasons[name] = scale_for(column, guess, *wishes), guess.reason

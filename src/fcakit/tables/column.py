@@ -18,11 +18,13 @@ from fcakit.tables.cells.dates import date_text, parse_date, parse_serial
 from fcakit.tables.cells.durations import duration_text, parse_duration
 from fcakit.tables.cells.numbers import Number, decimal_mark, parse_number
 from fcakit.tables.cells.text import ERRORS, MISSING
-from fcakit.tables.guess.quantities import TRIAL, date_order, mostly_quantities, serial_dates
+from fcakit.tables.guess.headings import says_date
 
 QuantityKind = Literal["number", "date", "duration"]
 DURATIONS = "durations"  # in place of an order of day and month, for lengths of time
 
+_TRIAL = 40  # texts that show whether a column is worth parsing
+_SERIALS = 10_000, 60_000  # a spreadsheet's numbers for the days from 1927 to 2064
 _MAX_MARKS = 16  # spellings of yes, no and nothing in one column
 _SAMPLE = 25_000  # rows that show a column's quantiles, to within a percent
 VARIED = 100  # a sample with fewer values could miss one that matters
@@ -57,12 +59,8 @@ class Notation(NamedTuple):
     dates: str | None = None
 
     def checked(self) -> "Notation":
-        if self.decimal not in (None, ".", ",") or self.dates not in (
-            None,
-            "day-first",
-            "month-first",
-            DURATIONS,
-        ):
+        orders = None, "day-first", "month-first", DURATIONS
+        if self.decimal not in (None, ".", ",") or self.dates not in orders:
             raise InputError(f"there is no notation {tuple(self)!r}")
         return self
 
@@ -84,9 +82,8 @@ class Quantities(NamedTuple):
 
     def text(self, value: float) -> str:
         """One such quantity as a threshold spells it."""
-        return {"number": number_text, "date": date_text, "duration": duration_text}[self.kind](
-            value
-        )
+        spell = {"number": number_text, "date": date_text, "duration": duration_text}[self.kind]
+        return spell(value)
 
 
 @dataclass(eq=False)
@@ -104,9 +101,9 @@ class Column:
     declared: Literal["text", "boolean"] | None = None  # the type that a frame gives the cells
 
     @classmethod
-    def of(cls, name: str, cells: Sequence[str]) -> "Column":
-        coded = Coded.of(cells)
-        return cls(name, len(cells), lambda: coded)
+    def of(cls, name: str, cells: Sequence[str] | Coded, **others: Any) -> "Column":
+        coded = cells if isinstance(cells, Coded) else Coded.of(cells)
+        return cls(name, len(coded.codes), lambda: coded, **others)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"spell": partial(Coded, *self.coded)}  # a closure does not pickle
@@ -148,9 +145,8 @@ class Column:
         """The number of distinct values."""
         if self.typed:
             values = self.typed.values
-            return (
-                self.size if np.all(values[1:] > values[:-1]) else len(_distinct(_sorted(values)))
-            )
+            ascending = np.all(values[1:] > values[:-1])
+            return self.size if ascending else len(_distinct(_sorted(values)))
         return len(self.coded.texts) - ("" in self.coded.texts)
 
     @cached_property
@@ -165,14 +161,22 @@ class Column:
     def quantities(self) -> Quantities | None:
         """The numbers or dates, if most cells hold one."""
         found = self.typed
-        if not found and (dates := mostly_quantities(self.coded.texts)):
-            found = self._measure(dates.value, Notation())
-        if found and not found.dates:
-            strays = [self.coded.texts[k] for k in found.strays[:TRIAL]]
-            if serial_dates(self.name, found.values, strays):
-                days = self._measure(True, Notation())
-                return days if len(days.strays) <= len(found.strays) else found
+        if not found:
+            parsers = parse_number, parse_date, parse_duration
+            if not (parse := next((p for p in parsers if _mostly(p, self.coded.texts)), None)):
+                return None
+            found = self._measure(parse is not parse_number, Notation())
+        if not found.dates and self._holds_serial_days(found):
+            days = self._measure(True, Notation())
+            return days if len(days.strays) <= len(found.strays) else found
         return found
+
+    def _holds_serial_days(self, found: Quantities) -> bool:
+        """Whether the numbers may be a spreadsheet's dates that have lost their format."""
+        strays = (self.coded.texts[k] for k in found.strays[:_TRIAL])
+        dated = says_date(self.name) or any(map(parse_date, strays))
+        days = _sorted(found.values) if dated else np.empty(0)
+        return bool(len(days) and _SERIALS[0] <= days[0] and days[-1] < _SERIALS[1])
 
     @cached_property
     def ordered(self) -> Floats:
@@ -198,9 +202,8 @@ class Column:
     def whole(self) -> bool:
         """Whether the cells are whole numbers."""
         found = self.quantities
-        return bool(found and not found.dates and not found.strays) and bool(
-            np.all(self.distinct == np.rint(self.distinct))
-        )
+        numbers = found and not found.dates and not found.strays
+        return bool(numbers and np.all(self.distinct == np.rint(self.distinct)))
 
     def holds_whole(self, low: float, high: float, values: int = 1) -> bool:
         """Whether the cells are whole numbers in this range, of at least so many values."""
@@ -219,17 +222,15 @@ class Column:
     def _measure(self, dates: bool, usual: Notation) -> Quantities:
         texts = self.coded.texts
         if dates:
-            values, notation, doubtful = _durations(texts, usual.dates) or _dates(
-                texts, self.notation.dates or usual.dates
-            )
+            order = self.notation.dates or usual.dates
+            values, notation, doubtful = _durations(texts, usual.dates) or _dates(texts, order)
             fix = "could start with the day or the month; give --dates day-first or month-first"
         else:
             values, notation, doubtful = _numbers(texts, self.notation.decimal or usual.decimal)
             fix = "could hold thousands or decimals; give --decimal point or comma"
         array = np.array(values, np.float64)
-        strays = [
-            k for k in np.flatnonzero(np.isnan(array)).tolist() if fold(texts[k]) not in MISSING
-        ]
+        absent = np.flatnonzero(np.isnan(array)).tolist()
+        strays = [k for k in absent if fold(texts[k]) not in MISSING]
         doubt = "" if doubtful is None else f"{self.cite(doubtful)}, which {fix}"
         return Quantities(array, dates, notation, strays, doubt)
 
@@ -277,6 +278,11 @@ def _distinct(ordered: Floats) -> Floats:
 _Reading = tuple[list[float | None], Notation, int | None]  # values, notation, a doubtful text
 
 
+def _mostly(parse: Callable[[str], object], texts: Sequence[str]) -> bool:
+    trial = [text for text in texts[:_TRIAL] if fold(text) not in MISSING]
+    return 2 * sum(parse(text) is not None for text in trial) >= max(1, len(trial))
+
+
 def _numbers(texts: list[str], usual: str | None) -> _Reading:
     numbers = list(map(parse_number, texts))
     if None in numbers and any(
@@ -299,18 +305,18 @@ def _numbers(texts: list[str], usual: str | None) -> _Reading:
 
 def _durations(texts: list[str], usual: str | None) -> _Reading | None:
     """8:30:00 alone is a time of day, but beside 26:30:00 or 2 days it is a duration."""
-    if usual != DURATIONS:
-        fitting = [text for text in texts[:TRIAL] if fold(text) not in MISSING]
-        durations = (text for text in texts if parse_duration(text) is not None)
-        few = 2 * sum(parse_duration(text) is not None for text in fitting) < len(fitting)
-        if few or all(map(parse_date, durations)):
-            return None
+    durations = (text for text in texts if parse_duration(text) is not None)
+    if usual != DURATIONS and (
+        not _mostly(parse_duration, texts) or all(map(parse_date, durations))
+    ):
+        return None
     return list(map(parse_duration, texts)), Notation(dates=DURATIONS), None
 
 
 def _dates(texts: list[str], usual: str | None) -> _Reading:
     dates = [parse_date(text) or parse_serial(text) for text in texts]
-    order = proven.value if (proven := date_order(dates)) else usual
+    proofs = [date.month_first is None for date in dates if date and None in date]
+    order = ("day-first" if 2 * sum(proofs) >= len(proofs) else "month-first") if proofs else usual
     either = (k for k, date in enumerate(dates) if date and date.day_first != date.month_first)
     values = [date and date[order == "month-first"] for date in dates]
     return values, Notation(dates=order), None if order else next(either, None)

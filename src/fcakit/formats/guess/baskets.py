@@ -7,17 +7,17 @@ from itertools import chain, takewhile
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.headings import says_item
 from fcakit.core.inputs.text import fold
+from fcakit.formats.guess.guess import Guess
 from fcakit.formats.guess.header import evidence, is_title
 from fcakit.formats.tabular.grid import Row
 from fcakit.tables.cells.booleans import MARKS
-from fcakit.tables.guess.guess import Guess
+from fcakit.tables.guess.baskets import SLIPS, items_move, seldom_repeat
 from fcakit.tables.guess.headings import says_list
 
 _SLOT = re.compile(r"(?i)(item|product|article|tag|symptom)s?[ _#.-]*\d+")
 # As pandas, R and others head columns that have no names.
 _NUMBERED = re.compile(r"(?i)(?:|[vx]|col|column|unnamed: )[ _.]?(\d{1,6})")
 _MEASURED = re.compile(r"-?\d+[.,]\d+$")
-_SLIPS = 1 / 10  # of the rows, which may have a gap or repeat an item
 _TITLE_ROWS = 4
 _SOME, _MOST = 1 / 4, 1 / 2
 
@@ -28,7 +28,7 @@ def baskets(rows: list[Row]) -> Guess[str] | None:
     header = rows[0].cells[: rows[0].reach]
     if has_header(rows):
         named = len(header) > 1 and not header[0][-1:].isdigit()
-    elif is_ragged(rows) or _items_move(rows):
+    elif is_ragged(rows) or _are_even_lists(rows):
         counts = Counter(chain.from_iterable(row.cells for row in rows))
         recurring = any(n > 1 for item, n in counts.items() if item)
         named = len(rows) > 3 and recurring and all(counts[row.cells[0]] == 1 for row in rows)
@@ -51,11 +51,11 @@ def has_header(rows: list[Row]) -> bool:
     """Whether the first row reads ``id,items`` above longer rows, or numbers the items."""
     names, body = rows[0].cells[: rows[0].reach], [row.cells[: row.reach] for row in rows[1:]]
     if len(names) <= 2:
-        uneven = sum(len(cells) > len(names) for cells in body) > _SLIPS * len(body)
+        uneven = sum(len(cells) > len(names) for cells in body) > SLIPS * len(body)
         fits = uneven and (says_list(names[-1]) or says_item(names[-1]))
     elif all(map(_SLOT.fullmatch, names[1:])):
         lists = [list(filter(None, cells[1:])) for cells in body]
-        fits = _seldom_repeat(lists) and any(len(item) > 1 for item in chain(*lists))
+        fits = seldom_repeat(lists) and any(len(item) > 1 for item in chain(*lists))
     else:
         numbers = [int(match[1]) for match in map(_NUMBERED.fullmatch, names[1:]) if match]
         counting = any(numbers == [*range(k, k + len(names) - 1)] for k in range(3))
@@ -71,7 +71,7 @@ def is_ragged(rows: list[Row]) -> bool:
     return uneven and _are_lists(rows) and not (_heads(rows) and evidence(rows) > 0)
 
 
-def _items_move(rows: list[Row]) -> bool:
+def _are_even_lists(rows: list[Row]) -> bool:
     """In rows of one width, an item turns up in several columns, and nothing heads them."""
     lengths = {row.reach for row in rows}
     headed = _heads(rows, 1) or any(_heads(rows[k:]) for k in range(1, min(6, len(rows) - 2)))
@@ -87,28 +87,19 @@ def _are_padded(rows: list[Row]) -> bool:
 def _are_mixed(rows: list[Row]) -> bool:
     """Whether the rows are lists whose items do not keep to one column."""
     lists = [row.cells[: row.reach] for row in rows]
-    counts = Counter(chain.from_iterable(lists))
-    places = Counter(item for item, _ in {(i, k) for items in lists for k, i in enumerate(items)})
-    moving = sum(counts[item] for item, n in places.items() if n > 1)
-    measured = any(map(_MEASURED.match, counts))
-    mixed = moving > _SOME * sum(n for n in counts.values() if n > 1)
-    return mixed and not measured and _are_lists(rows) and _seldom_repeat(lists)
+    return items_move(lists) and _are_lists(rows) and not any(map(_MEASURED.match, chain(*lists)))
 
 
 def _are_lists(rows: list[Row]) -> bool:
     """Whether the rows are items without gaps between them."""
     gaps = sum(not all(row.cells[: row.reach]) for row in rows)
-    return gaps <= _SLIPS * len(rows) and _hold_items([row.cells[: row.reach] for row in rows])
+    return gaps <= SLIPS * len(rows) and _hold_items([row.cells[: row.reach] for row in rows])
 
 
 def _hold_items(lists: list[list[str]]) -> bool:
     """Whether the cells after each row's first are mostly neither marks nor measurements."""
     values = [fold(i) in MARKS or bool(_MEASURED.match(i)) for row in lists for i in row[1:] if i]
     return sum(values) <= _MOST * len(values)
-
-
-def _seldom_repeat(lists: list[list[str]]) -> bool:
-    return sum(len(set(items)) < len(items) for items in lists) <= _SLIPS * len(lists)
 
 
 def _heads(rows: list[Row], short: int = 0) -> bool:

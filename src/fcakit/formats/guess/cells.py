@@ -4,22 +4,22 @@ import numpy as np
 
 from fcakit.compiled.types import Indices
 from fcakit.core.inputs.text import fold
+from fcakit.formats.guess.guess import Guess
 from fcakit.formats.tabular.grid import Row
 from fcakit.tables.cells.booleans import NO, YES
 from fcakit.tables.cells.numbers import decimal_mark, parse_number
-from fcakit.tables.guess.guess import Guess
 from fcakit.tables.table import Table
 
 _TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "somme", "итого", "всего"}
 _FAR = 100  # empty rows, below which any lone cell is a stray
 
 
-def decimals(rows: list[Row], separator: str) -> Guess[str | None]:
+def decimals(rows: list[Row], separator: str) -> str | None:
     """The decimal mark that the first rows prove, or else the one that goes with the separator."""
     cells = {cell for row in rows[:100] for cell in row.cells if "," in cell or "." in cell}
     commas = separator == ";" and any("," in cell and parse_number(cell) for cell in cells)
     usual = "," if commas else "." if separator == "," else None
-    return Guess(decimal_mark(map(parse_number, cells)) or usual, "the numbers fit", "--decimal")
+    return decimal_mark(map(parse_number, cells)) or usual
 
 
 def is_note(cells: list[str]) -> bool:

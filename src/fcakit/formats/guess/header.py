@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise, takewhile, zip_longest
 
 from fcakit.core.inputs.text import fold
+from fcakit.formats.guess.guess import Guess
 from fcakit.formats.tabular.grid import Row
 from fcakit.tables.cells.booleans import MARKS
 from fcakit.tables.cells.dates import parse_date
 from fcakit.tables.cells.numbers import parse_number
 from fcakit.tables.cells.text import MISSING
-from fcakit.tables.guess.guess import Guess
 from fcakit.tables.guess.headings import says_label, says_name
 
 TopRows = list[Row]

@@ -6,11 +6,11 @@ import numpy as np
 
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.headings import says_basket, says_buyer, says_item
+from fcakit.formats.guess.guess import Guess
 from fcakit.tables.cells.booleans import are_marks
 from fcakit.tables.column import Column
 from fcakit.tables.guess import headings
 from fcakit.tables.guess.columns import holds_lists
-from fcakit.tables.guess.guess import Guess
 from fcakit.tables.table import Table
 
 HEADER = "object", "attribute"

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import takewhile, zip_longest
 
+from fcakit.formats.guess.guess import Guess
 from fcakit.tables.cells.booleans import MARKS
-from fcakit.tables.guess.guess import Guess
 
 _QUOTED = re.compile(r'(?<![^,;|\t\n ])"[^"]*(?:""[^"]*)*"')
 _COMMENT = re.compile(r"\s*$|(#+|%+|//)([ =*-]|$)|#[^#,;\t|]*( [^#,;\t|]+){2}$")
@@ -24,7 +24,7 @@ def leading_comments(sample: str) -> Guess[int] | None:
     return Guess(count, f"comments stand above line {count + 1}", "--rows") if found else None
 
 
-def separator_of(sample: str, suffix: str) -> Guess[str]:
+def separator_of(sample: str, suffix: str) -> str:
     """The character that cuts most lines into the same number of cells."""
     lines = [line for line in _QUOTED.sub("q", sample).split("\n")[:_LINES] if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
@@ -44,7 +44,7 @@ def separator_of(sample: str, suffix: str) -> Guess[str]:
         spaced = not scores and len(words) == 1 and min(words) > 3 and len(lines[0].split()) > 2
     else:
         spaced = max(words, default=0) > 1 and (not scores or scores[best][0] < _RARE)
-    return Guess(" " if spaced else best, "it cuts the lines most evenly", "--separator")
+    return " " if spaced else best
 
 
 def column_edges(sample: str) -> Guess[list[int]] | None:

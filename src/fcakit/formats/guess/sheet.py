@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from fcakit.tables.guess.guess import Guess
+from fcakit.formats.guess.guess import Guess
 
 _SMALL = 1 / 4  # of the largest sheet's weight
 _AMPLE = 100  # a weight that is never small: 11 rows of 3 columns

@@ -11,11 +11,11 @@ from fcakit.formats.contexts import losses
 from fcakit.formats.contexts.lines import lines_of, named_rows, sets_of
 from fcakit.formats.format import Format
 from fcakit.formats.guess.baskets import has_header, titles
+from fcakit.formats.guess.guess import Guess
 from fcakit.formats.output.spreadsheet import csv_cell
 from fcakit.formats.source import Source
 from fcakit.formats.tabular.delimited import without_comments
 from fcakit.formats.tabular.tables import grid_in
-from fcakit.tables.guess.guess import Guess
 
 
 def read(source: Source, named: bool) -> Context:

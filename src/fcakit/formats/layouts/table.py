@@ -28,8 +28,11 @@ def layout_of(source: Source) -> str:
 def scaled(table: Table, source: Source) -> tuple[Context, Scaling, str]:
     """The context, the scaling, and ``cross`` or ``table`` by what the scales turn out to be."""
     scaling = scaling_for(table, source)
-    crosses = all(isinstance(scale, Boolean | ObjectNames) for scale in scaling.scales.values())
-    return scaling.apply(table), scaling, "cross" if crosses else "table"
+    return scaling.apply(table), scaling, "cross" if is_cross(scaling) else "table"
+
+
+def is_cross(scaling: Scaling) -> bool:
+    return all(isinstance(scale, Boolean | ObjectNames) for scale in scaling.scales.values())
 
 
 def scaling_for(table: Table, source: Source) -> Scaling:

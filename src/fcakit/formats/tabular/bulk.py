@@ -1,6 +1,5 @@
 """Long CSV files, through Arrow. What it cannot take goes the slow way, which names the fault."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice, product, zip_longest
@@ -36,10 +35,9 @@ def read_columns(
     text, width = grid.text, len(sample[0].cells)
     if any(names[width:]) or not grid.separator.isascii() or grid.separator == " ":
         return None
-    ends = islice(re.finditer(rb"\r\n?|\n", text), sample[0].line - 1)
-    start = max((end.end() for end in ends), default=0)
+    start = grid.start_of(sample[0].line)
     quoted = text.find(b'"', start) >= 0
-    if quoted and (text.count(b'"', start) % 2 or grid.separator.encode() + b' "' in text):
+    if quoted and not _quotes_are_plain(np.frombuffer(text, np.uint8)[start:]):
         return None
     heads = list(islice(zip_longest(*(row.cells for row in sample), fillvalue=""), width))
     types = [_type(head, notation) for head in heads]
@@ -81,6 +79,12 @@ def arrow_threads(jobs: int | None) -> Iterator[None]:
         yield
     finally:
         pa.set_cpu_count(before)
+
+
+def _quotes_are_plain(text: NDArray[np.uint8]) -> bool:
+    """Arrow would pass a quote that never closes, and miss one that opens after a space."""
+    quotes = np.flatnonzero(text == ord('"'))
+    return len(quotes) % 2 == 0 and not np.any(text[quotes[::2] - 1] == ord(" "))
 
 
 def _line_offsets(text: NDArray[np.uint8], rows: int) -> Indices:

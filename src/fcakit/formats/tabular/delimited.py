@@ -18,23 +18,23 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": 
 _COMMENT = re.compile(rb"(?<![^\r\n])(?:#+|%+|//)(?: [^\r\n]*)?(?![^\r\n])")
 _RULE = re.compile(r"[-:| ]*---[-:| ]*")  # under the header of a Markdown table
 _WRAPPED = re.compile(rb'"[^"\r\n]*[,;\t](?:[^"\r\n]|"")*"[\r\n]')
+_TAIL = 1 << 14  # bytes
 _END = "\ud800"  # in no UTF-8 text
 
 
 def grid_of(source: Source) -> Grid:
-    text = source.utf8
+    text, suffix = source.utf8, suffix_of(source.path)
     separator = SEPARATORS.get(source.separator or "", source.separator)
     hint = re.match(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE)  # for Excel
-    if hint and (text[:1] != b'"' or suffix_of(source.path) == ".csv"):
+    if hint and (text[:1] != b'"' or suffix == ".csv"):
         text, separator = text[hint.end() :], separator or hint[1].decode()
-    suffix = suffix_of(source.path)
     if not source.rows and (comments := leading_comments(_sample(text))):
         *skipped, text = re.split(rb"\r\r\n|\r\n?|\n", text, maxsplit=source.assume(comments))
         text = b"\n" * len(skipped) + text
     if separator is None:
         if suffix == ".csv" and _WRAPPED.match(text):
             text = _unwrapped(text)
-        separator = separator_of(_sample(text), suffix).value
+        separator = separator_of(_sample(text), suffix)
         if separator == " " and (edges := column_edges(_sample(text))):
             text, separator = _cut_at(text, source.assume(edges)), "\t"
     elif len(separator) != 1 or separator in '"\r\n':
@@ -48,6 +48,14 @@ def without_comments(grid: Grid, size: int | None = None) -> Grid:
     if not any(mark in start for mark in (b"#", b"%", b"//")) or not _COMMENT.search(start):
         return grid
     return _grid(_COMMENT.sub(b"", start) + grid.text[len(start) :], grid.separator)
+
+
+def last_rows(grid: Grid, numbered: bool) -> list[Row]:
+    """The end of a long text. Unless `numbered`, which takes time, its lines count from 1."""
+    start = grid.text.rfind(b"\n", 0, -_TAIL) + 1
+    start *= grid.text.count(b'"', start) % 2 == 0  # or else it lies within a cell
+    above = len(grid.text[:start].splitlines()) if numbered else 0
+    return [row._replace(line=row.line + above) for row in _rows(grid.text[start:], grid.separator)]
 
 
 def _grid(text: bytes, separator: str) -> Grid:
@@ -70,7 +78,7 @@ def _cut_at(text: bytes, edges: list[int]) -> bytes:
 def _unwrapped(text: bytes) -> bytes:
     """A spreadsheet that does not know the separator saves each line as one quoted cell."""
     lines = []
-    for row in _rows(text, separator_of(_sample(text), ".csv").value):
+    for row in _rows(text, separator_of(_sample(text), ".csv")):
         if row.reach > 1:
             return text
         lines.append("".join(row.cells))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from fcakit.core.errors import InputError
@@ -59,9 +59,15 @@ class Grid:
         """The rows from one line to another, as in ``3-20`` or ``3-``."""
         if not (match := re.fullmatch(r" *(\d{0,18}) *[-–] *(\d{0,18}) *", str(span))):
             raise InputError(f"rows are given as in 3-20 or 3-, not {span!r}")
-        first, last = int(match[1] or 0), float(match[2] or "inf")
+        first, last = int(match[1] or 0), int(match[2]) if match[2] else None
 
         def rows() -> Iterator[Row]:
-            return (r for r in takewhile(lambda r: r.line <= last, self.rows()) if r.line >= first)
+            above = takewhile(lambda row: last is None or row.line <= last, self.rows())
+            return (row for row in above if row.line >= first)
 
-        return Grid(rows, self.separator, b"" if match[2] else self.text)
+        return Grid(rows, self.separator, self.text[: self.start_of(last + 1) if last else None])
+
+    def start_of(self, line: int) -> int:
+        """Where a line starts in the text."""
+        ends = islice(re.finditer(rb"\r\n?|\n|\Z", self.text), line - 1)
+        return max((end.end() for end in ends), default=0)

@@ -1,8 +1,12 @@
-"""Parquet files."""
+"""Parquet files, and folders of them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
@@ -11,26 +15,43 @@ from pyarrow import parquet
 
 from fcakit.core.errors import InputError
 from fcakit.formats.limits import check_unpacked
-from fcakit.formats.source import Source
+from fcakit.formats.source import Source, naming
 from fcakit.formats.tabular.bulk import arrow_threads
-from fcakit.tables.column import Notation
+from fcakit.tables.column import Coded, Column, Notation
+from fcakit.tables.stacking import stacked_table
 from fcakit.tables.table import Table, table_of_arrow
 
 MAX_CELLS = 500_000_000
 PIECE_CELLS = 5_000_000
 
-_CELL = 8  # bytes
+_NO_KEY = "__HIVE_DEFAULT_PARTITION__"
+_CELL, _SHORT_TEXT = 8, 64  # bytes
 _BATCH, _SMALL_BATCH = 1 << 16, 16  # rows
 
 
 def read(source: Source, notation: Notation) -> Table:
+    if source.parts:
+        return stacked_table(source.parts, [_part(source, path, notation) for path in source.parts])
     with _damage_reported(), arrow_threads(source.jobs):
-        file = parquet.ParquetFile(pa.BufferReader(source.data))
-        _check_content(file.metadata, source)
-        table = table_of_arrow(file.read())
-    for column in table.columns:
-        column.notation = notation
-    return table
+        table = table_of_arrow(_checked_content(source))
+    pa.default_memory_pool().release_unused()  # the crosses will need as much again
+    return _completed(table, source, notation)
+
+
+def _part(folder: Source, path: str, notation: Notation) -> Table:
+    with naming(source := replace(folder, path=path)):
+        return read(source, notation)
+
+
+def _completed(table: Table, source: Source, notation: Notation) -> Table:
+    """With a column for each folder like ``year=2024`` around the file, as Hive and Spark write."""
+    columns, zeros = list(table.columns), np.zeros(len(table), np.uint8)
+    folders = takewhile(lambda name: "=" in name[1:], reversed(Path(source.path).parent.parts))
+    for key, value in (map(unquote, name.split("=", 1)) for name in reversed(list(folders))):
+        if key not in table:
+            cells = Coded(["" if value == _NO_KEY else value][: len(table)], zeros)
+            columns.append(Column.of(key, cells))
+    return Table([replace(column, notation=notation) for column in columns], len(table))
 
 
 def in_pieces(source: Source, notation: Notation) -> Iterator[Table]:
@@ -46,10 +67,10 @@ def in_pieces(source: Source, notation: Notation) -> Iterator[Table]:
     options = {"buffer_size": 1 << 20, "pre_buffer": False, "read_dictionary": _coded(about)}
     with _damage_reported(), parquet.ParquetFile(source.path, **options) as file:
         for batch in file.iter_batches(rows, use_threads=False):
-            table = table_of_arrow(pa.Table.from_batches([batch]))
+            table = _completed(table_of_arrow(pa.Table.from_batches([batch])), source, notation)
             lines = np.arange(first, first := first + len(table))
             for column in table.columns:
-                column.notation, column.lines = notation, lines
+                column.lines = lines
             yield table
 
 
@@ -71,8 +92,9 @@ def _damage_reported() -> Iterator[None]:
         raise InputError(f"the Parquet file is cut off or damaged ({error})") from None
 
 
-def _check_content(about: Any, source: Source) -> None:
-    """Refuse a file that unpacks to too much, by the sizes that it declares or else by a trial."""
+def _checked_content(source: Source) -> Any:
+    """The Arrow table, unless the file unpacks to too much."""
+    about = parquet.read_metadata(pa.BufferReader(source.data))
     if about.num_rows * max(1, about.num_columns) > MAX_CELLS:
         raise InputError(f"the table has more than {MAX_CELLS:,} cells, which is the limit")
     size, repeats, prefixed = _CELL * about.num_rows, set(), set()
@@ -86,17 +108,25 @@ def _check_content(about: Any, source: Source) -> None:
                 repeats.add(chunk.path_in_schema)
     check_unpacked(size, source.size)
     # A text may be stored once and repeated in every row, whole or as the start of the next.
-    for names, rows in (repeats - prefixed, _BATCH), (prefixed, _SMALL_BATCH):
-        coded = list(repeats - prefixed)
-        file = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=coded)
+    # Read as codes it takes no room. Texts that cannot stay codes get a trial in batches.
+    coded = repeats - prefixed
+    flat = coded.intersection(about.schema.names)
+    file = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=coded)
+    for names, rows in (coded - flat, _BATCH), (prefixed, _SMALL_BATCH):
         for batch in file.iter_batches(rows, columns=list(names)) if names else ():
             check_unpacked(size := size + sum(map(_spelled_size, batch.columns)), source.size)
+    table = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=flat).read()
+    texts = (column for column in table.columns if pa.types.is_dictionary(column.type))
+    check_unpacked(size + sum(_spelled_size(c) for t in texts for c in t.chunks), source.size)
+    return table
 
 
 def _spelled_size(array: Any) -> int:
     """The bytes of an array once each row has its own copy of its text."""
     if pa.types.is_dictionary(array.type):
-        return pc.sum(pc.binary_length(array.dictionary).take(array.indices)).as_py() or 0
+        lengths = pc.binary_length(array.dictionary)
+        short = (pc.max(lengths).as_py() or 0) <= _SHORT_TEXT  # these are not worth adding up
+        return 0 if short else pc.sum(lengths.take(array.indices)).as_py() or 0
     if pa.types.is_struct(array.type):
         return sum(map(_spelled_size, array.flatten()))
     return _spelled_size(array.values) if pa.types.is_nested(array.type) else int(array.nbytes)

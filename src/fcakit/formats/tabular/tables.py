@@ -50,11 +50,13 @@ def _table(source: Source) -> Table:
 
 def _under_header(grid: Grid, source: Source, headed: bool | None) -> Table:
     names, sample = _header(grid.head, source, headed)
-    notation = notation_of(source, cells.decimals(sample, grid.separator).value)
+    notation = notation_of(source, cells.decimals(sample, grid.separator))
     columns = None
-    if len(grid.text) >= BULK_BYTES and sample and not _ends_in_note(grid):
+    if len(grid.text) >= BULK_BYTES and sample:
         from fcakit.formats.tabular.bulk import read_columns
 
+        if len(names) > 1 and not source.rows:
+            grid = _above_notes(grid, source)
         columns = read_columns(grid, names, sample, notation, source.jobs)
     if columns is None:
         columns = _split(grid, names, sample, source)
@@ -127,6 +129,8 @@ def _split(grid: Grid, names: list[str], sample: list[Row], source: Source) -> l
     ]
 
 
-def _ends_in_note(grid: Grid) -> bool:
-    last = grid.text[-4096:].decode(errors="ignore").rstrip(grid.separator + " \r\n")
-    return cells.is_note(last.rpartition("\n")[2].split(grid.separator))
+def _above_notes(grid: Grid, source: Source) -> Grid:
+    if cells.notes_below(delimited.last_rows(grid, numbered=False)):
+        notes = cells.notes_below(delimited.last_rows(grid, numbered=True))
+        return grid.within(f"-{source.assume(notes) - 1}") if notes else grid
+    return grid

@@ -14,15 +14,16 @@ from fcakit.core.sets import Sets, offsets_of
 from fcakit.formats.api import remark_on
 from fcakit.formats.guess.misreading import check_plausible
 from fcakit.formats.layouts.table import scaling_for
-from fcakit.formats.partitions import as_in_one_file, check_attributes, notations_differ
+from fcakit.formats.partitions import as_in_one_file, check_attributes
 from fcakit.formats.source import Source, remark
 from fcakit.mining.partitioned.files import Encoding, FirstReading, PartitionFile
 from fcakit.mining.partitioned.holders import Holders
-from fcakit.mining.partitioned.summaries import Summaries, stacked
+from fcakit.mining.partitioned.summaries import Summaries
 from fcakit.scaling.fitted import Scaling
 from fcakit.scaling.scales import Items, Nominal
 from fcakit.scaling.values import categories_of
 from fcakit.tables.column import Column, sampled_rows
+from fcakit.tables.stacking import notations_differ, stacked_column
 from fcakit.tables.table import Table
 from fcakit.tables.tally import Sketch, Tally
 
@@ -124,4 +125,4 @@ def _samples(holders: Holders, summaries: Summaries, sizes: list[int]) -> dict[s
     files = zip(holders.paths, holders.each("Sampling", sample), strict=True)
     paths, pieces = zip(*((path, piece) for path, own in files for piece in own), strict=True)
     parts = dict(zip(names, zip(*pieces, strict=True), strict=True))
-    return {name: stacked(paths, own, notations_differ(own)) for name, own in parts.items()}
+    return {name: stacked_column(paths, own, notations_differ(own)) for name, own in parts.items()}

@@ -18,9 +18,7 @@ from fcakit.core.errors import FcakitError, InputError
 from fcakit.core.sets import Sets, joined
 from fcakit.core.support.display import in_bytes, plural
 from fcakit.core.support.machine import free_memory
-from fcakit.formats.guess.misreading import check_plausible
 from fcakit.formats.guess.pairs import pairs
-from fcakit.formats.partitions import stacked_column
 from fcakit.formats.reading import columns_of, content_of
 from fcakit.formats.source import Source, naming
 from fcakit.formats.tabular.parquet import in_pieces
@@ -28,6 +26,7 @@ from fcakit.formats.tabular.tables import notation_of
 from fcakit.mining.partitioned.summaries import Summaries
 from fcakit.scaling.fitted import Scaling
 from fcakit.tables.column import Column
+from fcakit.tables.stacking import stacked_column
 from fcakit.tables.table import Table, threads
 
 _READING = Lock()  # one file at a time bounds the memory, and warnings belong to the process
@@ -171,9 +170,6 @@ class PartitionFile:
         if isinstance(content, Context) and self.as_table:
             source.notes.clear()
             content = columns_of(source)
-        elif isinstance(content, Context) and format is None:
-            with naming(source):
-                check_plausible(content, found.name, None)
         yield content, found.name
 
 

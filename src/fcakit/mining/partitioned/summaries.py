@@ -1,15 +1,14 @@
 """The columns of a table in brief, in a form that adds up over its pieces and files."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from fcakit.formats.partitions import headings_like, notations_differ, stacked_column
 from fcakit.tables.cells.lists import split_lists
 from fcakit.tables.column import Column
+from fcakit.tables.stacking import headings_like, notations_differ, stacked_column
 from fcakit.tables.table import Table
 from fcakit.tables.tally import MAX_VALUES, Sketch, Tally, summary_of
 
@@ -51,22 +50,9 @@ class Summaries(NamedTuple):
             parts = [above.rows, below.rows]
             if notations_differ(parts):
                 plain.add(name)
-            column = stacked(paths, parts, name in plain)
+            column = stacked_column(paths, parts, name in plain)
             tally: Tally | Sketch = Tally.weighing(column, np.append(above.weights, below.weights))
             if not self.whole and isinstance(tally, Tally) and tally.variety > MAX_VALUES:
                 tally = Sketch.of(tally)
             columns[name] = tally
         return self._replace(columns=columns, plain=frozenset(plain))
-
-
-def stacked(paths: Sequence[str], parts: Sequence[Column], plain: bool) -> Column:
-    """One column of several. What all say of their type, it says too."""
-    column = stacked_column(paths, parts, plain)
-    parts = [part for part in parts if part.size] or parts
-    if len({part.declared for part in parts}) == 1:
-        column = replace(column, declared=parts[0].declared)
-    typed = [part.typed for part in parts if part.typed]
-    if len(typed) == len(parts) and len({found.kind for found in typed}) == 1:
-        values = np.concatenate([found.values for found in typed])
-        column = replace(column, typed=typed[0]._replace(values=values))
-    return column

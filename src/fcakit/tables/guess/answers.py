@@ -8,7 +8,7 @@ from fcakit.core.inputs.text import fold
 from fcakit.tables.cells.booleans import MARKS
 from fcakit.tables.cells.text import MISSING
 from fcakit.tables.column import Column
-from fcakit.tables.guess.columns import MAX_CODE, headed_codes, rule
+from fcakit.tables.guess.columns import MAX_CODE, headed_codes
 
 _MAX_ANSWERS = 16
 _SERIES = 3  # so many like columns side by side belong together
@@ -30,7 +30,6 @@ _LADDERS = (
 )
 
 
-@rule("boolean", "its only value ends its heading, as under a box to tick")
 def ticked_box(column: Column) -> bool:
     if column.typed or column.variety != 1 or not column.name:
         return False
@@ -70,7 +69,6 @@ def _ranks(words: list[str]) -> Sequence[float]:
     return [ranks.get(word, 0) for word in words] if len(words) > 2 or stems <= _STEMS else []
 
 
-@rule("interordinal", "it holds graded answers")
 def graded_answers(column: Column) -> bool:
     five_points = column.holds_whole(1, 5, values=3) and column.distinct[-1] == 5
     return five_points or bool(answer_ranks(column)[0])

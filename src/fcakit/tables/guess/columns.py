@@ -1,7 +1,7 @@
-"""Rules that name the scale of one column. `scaling.defaults` says in which order they apply."""
+"""Tests of what one column holds. `scaling.defaults` says which scale follows from each."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,25 +9,13 @@ from fcakit.core.inputs.text import LIST_SEPARATOR
 from fcakit.tables.cells.lists import list_separator, split_lists
 from fcakit.tables.column import Column
 from fcakit.tables.guess import headings
-from fcakit.tables.guess.guess import Guess
 
 MAX_CODES, MAX_CODE = 10, 20  # so many whole numbers, up to this size, may be codes
 MAX_RARE = 20  # more values than this are no categories, unless they recur
-_MAX_CATEGORIES, _ROWS_A_CATEGORY = 1000, 10
+MAX_CATEGORIES, _ROWS_A_CATEGORY = 1000, 10
 _CELLS_A_SLIP = 11  # among numbers, one cell in so many may be something else
 _THINNING = 4  # in counts, 0 is this much commoner than 3
 _PROSE_WORDS, _PROSE_LETTERS, _PROSE_SHARE = 5, 60, 0.2
-
-ColumnRule = Callable[..., Guess[str] | None]
-
-
-def rule(scale: str, reason: str) -> Callable[[Callable[..., object]], ColumnRule]:
-    """Make a test of a column into a rule that guesses a scale by its name."""
-    return lambda test: (
-        lambda column, *more: (
-            Guess(scale, reason, f"--scale {column.name}=SCALE") if test(column, *more) else None
-        )
-    )
 
 
 def is_quantity(column: Column) -> bool:
@@ -42,14 +30,11 @@ def is_quantity(column: Column) -> bool:
     return many and slips <= max(1, column.filled.sum() // _CELLS_A_SLIP)
 
 
-@rule("nominal", "its heading says that the numbers are codes")
 def headed_codes(column: Column) -> bool:
-    return column.whole and (
-        headings.says_code(column.name) or headings.says_identifier(column.name)
-    )
+    name = column.name
+    return column.whole and (headings.says_code(name) or headings.says_identifier(name))
 
 
-@rule("nominal", "two numbers, or a few small ones that recur, are likely codes")
 def small_codes(column: Column) -> bool:
     values = column.distinct if is_quantity(column) else np.empty(0)
     if len(values) <= 2 or not column.whole or headings.says_quantity(column.name):
@@ -60,12 +45,10 @@ def small_codes(column: Column) -> bool:
     return few and np.abs(values).max() <= MAX_CODE and not thinning
 
 
-@rule("interordinal", "it holds numbers, dates, durations or ordered categories")
 def ordered_values(column: Column) -> bool:
     return not headed_codes(column) if is_quantity(column) else bool(column.levels)
 
 
-@rule("items", "each cell lists several values")
 def holds_lists(column: Column) -> bool:
     separator = None if column.typed else list_separator(column.coded.texts)
     if separator is None or separator == LIST_SEPARATOR or headings.says_list(column.name):
@@ -77,7 +60,6 @@ def holds_lists(column: Column) -> bool:
     return 2 * moving > max(2, len(later)) and len(firsts.union(later)) <= len(lists)
 
 
-@rule("ignore", "free text")
 def prose(column: Column) -> bool:
     once, filled = np.flatnonzero([] if column.typed else column.counts == 1), column.filled.sum()
     if 2 * column.variety <= filled and len(once) < max(3, _PROSE_SHARE * filled):
@@ -87,14 +69,12 @@ def prose(column: Column) -> bool:
     return words > _PROSE_WORDS * len(sample) or letters > _PROSE_LETTERS * len(sample)
 
 
-@rule("ignore", "mostly distinct values")
 def mostly_distinct(column: Column) -> bool:
     return column.variety > max(MAX_RARE, int(column.filled.sum()) // 2)
 
 
-@rule("ignore", f"over {_MAX_CATEGORIES:,} rare values")
 def rare_values(column: Column) -> bool:
-    return column.variety > max(_MAX_CATEGORIES, int(column.filled.sum()) // _ROWS_A_CATEGORY)
+    return column.variety > max(MAX_CATEGORIES, int(column.filled.sum()) // _ROWS_A_CATEGORY)
 
 
 def is_absent(value: str, values: Sequence[str]) -> bool:

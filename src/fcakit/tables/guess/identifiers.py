@@ -1,4 +1,4 @@
-"""Rules that find the columns which only tell the rows apart. One of them names the objects."""
+"""Finding the columns which only tell the rows apart. One of them names the objects."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,8 +7,7 @@ import numpy as np
 
 from fcakit.tables.column import Column
 from fcakit.tables.guess import headings
-from fcakit.tables.guess.columns import MAX_RARE, holds_lists, is_quantity, prose, rule
-from fcakit.tables.guess.guess import Guess
+from fcakit.tables.guess.columns import MAX_RARE, holds_lists, is_quantity, prose
 
 _DISTINCT_HEADED, _DISTINCT_FIRST, _DISTINCT_LATER = 0.5, 0.8, 0.95  # shares of the rows
 _AS_VARIED = 0.9  # names may repeat a little more often than the ids beside them
@@ -20,7 +19,6 @@ _COLLISIONS = 5  # where chance would repeat so many numbers, distinct ones were
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+")
 
 
-@rule("names", "it stands or is headed as names are")
 def headed_names(column: Column, first: bool, alone: bool) -> bool:
     placed = (first and alone) or not column.size
     if not column.name or (placed and headings.says_name(column.name)):
@@ -30,7 +28,6 @@ def headed_names(column: Column, first: bool, alone: bool) -> bool:
     return not is_quantity(column) or column.whole or (first and column.variety == column.size)
 
 
-@rule("names", "it holds serial numbers")
 def serial_numbers(column: Column, first: bool, alone: bool = False) -> bool:
     size, name, found = column.size, column.name, column.quantities
     if not (found and column.holds_whole(0, np.inf)) or headings.says_quantity(name):
@@ -46,7 +43,6 @@ def serial_numbers(column: Column, first: bool, alone: bool = False) -> bool:
     return bool(alone or long or counting or dealt or headings.says_owner(name))
 
 
-@rule("names", "nearly every text differs")
 def distinct_texts(column: Column, first: bool, alone: bool) -> bool:
     if is_quantity(column) or headings.says_list(column.name):
         return False
@@ -59,7 +55,6 @@ def distinct_texts(column: Column, first: bool, alone: bool) -> bool:
     return not holds_lists(column) and ((first and share == 1) or not prose(column))
 
 
-@rule("ignore", "identifiers")
 def personal(column: Column, identifies: bool) -> bool:
     """Beside the names, a second id or an address would only give each row an attribute."""
     if identifies and (column.whole or headings.says_label(column.name)):
@@ -72,18 +67,19 @@ def personal(column: Column, identifies: bool) -> bool:
 
 def identifiers(
     columns: Sequence[Column], first: Column, boolean: Collection[Column]
-) -> dict[Column, Guess[str]]:
-    """Those of the columns that identify the rows, with the best names in front."""
+) -> dict[Column, str]:
+    """The columns that identify the rows, each with the reason. The best names come first."""
     # A column that alone is not Boolean stands where a cross table has its names.
     lone = len(columns) - len(boolean) == 1 and len(columns) > 1
-    found: dict[Column, Guess[str]] = {}
+    found = {}
     for c in columns:
-        place = c, c is first, lone and c not in boolean
-        if c in boolean or c.levels:
-            guess = headed_names(*place) if c is first and (not c.levels or not c.name) else None
-        else:
-            guess = headed_names(*place) or serial_numbers(*place) or distinct_texts(*place)
-        found |= {c: guess} if guess else {}
+        place, plain = (c, c is first, lone and c not in boolean), not (c in boolean or c.levels)
+        if (plain or (c is first and not (c.levels and c.name))) and headed_names(*place):
+            found[c] = "it stands or is headed as names are"
+        elif plain and serial_numbers(*place):
+            found[c] = "it holds serial numbers"
+        elif plain and distinct_texts(*place):
+            found[c] = "nearly every text differs"
     best = next(iter(found), None)
     if best and (best.whole or best.name):  # names by their heading beat what is only distinct
         named = (c for c in found if headings.says_name(c.name) and not c.whole)
