@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,6 +42,8 @@ def race(contestants: Mapping[str, Callable[[], Any]], rounds: int) -> dict[str,
 class Cost(NamedTuple):
     seconds: float
     mib: float
+    length: float = 0
+    """Of the result, if it has one."""
 
 
 def forked(seconds: int, function: Callable[[], Any]) -> Cost | None:
@@ -52,9 +54,10 @@ def forked(seconds: int, function: Callable[[], Any]) -> Cost | None:
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             signal.alarm(seconds)
             before = psutil.Process().memory_info().rss
-            spent = timed(function).seconds
+            spent, result = timed(function)
             added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _UNIT - before
-            os.write(writer, f"{spent} {added / 2**20}".encode())
+            length = len(result) if isinstance(result, Sized) else 0
+            os.write(writer, f"{spent} {added / 2**20} {length}".encode())
         except Exception:
             traceback.print_exc()
         finally:

@@ -39,6 +39,13 @@ def test_the_public_names_are_these():
     assert [name for name in fcakit.__all__ if not getattr(fcakit, name).__doc__] == []
 
 
+def test_every_function_and_command_is_in_the_benchmark_of_interfaces():
+    script = (Path(__file__).parents[1] / "benchmarks" / "interfaces.py").read_text("utf-8")
+    functions = {name for name in fcakit.__all__ if name.islower()}
+    assert functions - set(re.findall(r"\b(?:f|fcakit)\.(\w+)", script)) == {"compile_kernels"}
+    assert set(command.commands) - set(re.findall(r'\["(\w+)", x', script)) == {"compile", "open"}
+
+
 def test_no_folder_has_more_than_15_files():
     files = (path for path in Path(fcakit.__file__).parent.rglob("*") if path.is_file())
     sizes = Counter(path.parent for path in files if path.parent.name != "__pycache__")
