@@ -16,7 +16,7 @@ from fcakit.scaling.scales import Ignore
 from fcakit.scaling.thresholds import Thresholds
 from fcakit.subgroups.api import segments
 from fcakit.workbench.steps import NEIGHBOURS, Visit, short
-from fcakit.workbench.work import Desk
+from fcakit.workbench.work import WorkState
 
 Json = dict[str, Any]
 
@@ -52,7 +52,7 @@ def concept(step: Visit, target: Target | None) -> Json:
     }
 
 
-def rows(work: Desk, extent: Indices, start: int = 0) -> Json:
+def rows(work: WorkState, extent: Indices, start: int = 0) -> Json:
     """Some objects with their cells as the table has them, or else with their attributes."""
     some, context = extent[start : start + _ROWS], work.context
     if work.table is None:
@@ -82,7 +82,7 @@ def having(context: Context, names: list[str], lacking: list[str]) -> Indices:
     return np.setdiff1d(extent, both, assume_unique=True) if lacking else extent
 
 
-def table(work: Desk) -> Json:
+def table(work: WorkState) -> Json:
     if work.scaling is None:
         context = work.require_editable()
         crosses = [row.tolist() for row in context._rows]
@@ -102,7 +102,7 @@ def table(work: Desk) -> Json:
     }
 
 
-def segment_list(work: Desk, target: str, low: bool) -> Json:
+def segment_list(work: WorkState, target: str, low: bool) -> Json:
     """They are sought with the user's scales, so that each is a concept."""
     context, data = work.context, work.context if work.table is None else work.table
     found = segments(data, target, low=low, scales=work.scaling, progress=False)
@@ -118,7 +118,7 @@ def segment_list(work: Desk, target: str, low: bool) -> Json:
 
 
 def rules(
-    work: Desk, exact: bool, by: RuleMeasure, support: int, confidence: float, about: list[str]
+    work: WorkState, exact: bool, by: RuleMeasure, support: int, confidence: float, about: list[str]
 ) -> Json:
     context = work.context
     if unknown := [name for name in about if name not in context.attributes]:
@@ -147,7 +147,7 @@ def _rule(*fields: Any) -> Json:
     return dict(zip(("premise", "conclusion", "count", "confidence", "lift"), fields, strict=True))
 
 
-def exploration(work: Desk) -> Json:
+def exploration(work: WorkState) -> Json:
     question = work.exploration().question
     asked = question and _rule(*question, question.support, 1.0, None)
     if asked and question:

@@ -18,7 +18,7 @@ from fcakit.diagram.layout.saved import ENVELOPE
 from fcakit.diagram.result import Diagram
 from fcakit.diagram.scene import PAPER, Edge, Figure, Label, Node, Scene, TextRole
 from fcakit.workbench.steps import NEIGHBOURS, Neighbour, Visit, short
-from fcakit.workbench.work import Desk
+from fcakit.workbench.work import WorkState
 
 _RISE, _RADIUS, _GAP, _NAMES = 130.0, 9.0, 14.0, 6
 _LEGIBLE = 0.8  # the least scale at which labels can be read
@@ -35,7 +35,7 @@ class _Colours:
         return self._values
 
 
-def lattice(work: Desk, target: Target | None) -> Diagram:
+def lattice(work: WorkState, target: Target | None) -> Diagram:
     """The whole lattice, or else its largest concepts, where the user has put them."""
     options: dict[str, Any] = {"color": target and _Colours(target), "progress": False}
     if work.places:
@@ -46,7 +46,7 @@ def lattice(work: Desk, target: Target | None) -> Diagram:
     return draw(work.context, **options)
 
 
-def with_room(work: Desk) -> Desk:
+def with_room(work: WorkState) -> WorkState:
     """Heighten a diagram into which edits have squeezed new levels."""
     diagram = lattice(work, None)
     covers, y = diagram.poset._upper_sets, diagram.positions[:, 1]
@@ -57,7 +57,7 @@ def with_room(work: Desk) -> Desk:
     return replace(work, places=tuple(p | {"y": p["y"] * LAYER / usual} for p in places))
 
 
-def nested(work: Desk, outer: str, inner: str, target: Target | None) -> Diagram:
+def nested(work: WorkState, outer: str, inner: str, target: Target | None) -> Diagram:
     labels = work.context._attribute_labels
     kept = np.flatnonzero([origin.column in (outer, inner) for origin in labels.origins])
     context = Context(

@@ -17,7 +17,7 @@ from fcakit.formats.api import source_of
 from fcakit.formats.guess.misreading import check_plausible
 from fcakit.formats.layouts.table import scaled
 from fcakit.formats.reading import content_of
-from fcakit.workbench.work import Desk, arrange, empty_context, rescale
+from fcakit.workbench.work import WorkState, arrange, empty_context, rescale
 
 ENVELOPE = Envelope("workbench", 1)
 _ENDING = ".workbench.json"
@@ -31,7 +31,7 @@ class Document(NamedTuple):
     """As its file has it; None if the saved work is all that there is."""
     notes: list[str]
 
-    def save(self, work: Desk) -> None:
+    def save(self, work: WorkState) -> None:
         """The context is held only if no other file has it."""
         content: dict[str, Any] = {"places": work.places, "accepted": work.accepted}
         if work.scaling:
@@ -44,16 +44,16 @@ class Document(NamedTuple):
             file.write(json.dumps(ENVELOPE.wrap(content), ensure_ascii=False).encode() + b"\n")
 
 
-def opened(source: File | Context | None, reading: dict[str, Any]) -> tuple[Document, Desk]:
+def opened(source: File | Context | None, reading: dict[str, Any]) -> tuple[Document, WorkState]:
     if source is None or isinstance(source, Context):
-        return _untitled([]), Desk(source or empty_context())
+        return _untitled([]), WorkState(source or empty_context())
     path = Path(source).absolute()
     if ENVELOPE.recognises(path):
         document = Document(path.name.removesuffix(_ENDING), path, None, [])
         return document, _restored(document, None, True)
     work, notes = _read(source, **reading)
     if not (path.is_file() or path.is_dir()):  # a pipe, which cannot be read again
-        return _untitled(notes), Desk(work.context)
+        return _untitled(notes), WorkState(work.context)
     path = path.resolve() if path.name == ".." else path
     sheet = f".{quote(str(reading['sheet']), ' ')}" if reading.get("sheet") else ""
     document = Document(path.name, path.with_name(path.name + sheet + _ENDING), work.context, notes)
@@ -71,18 +71,20 @@ def _untitled(notes: list[str]) -> Document:
 
 def _read(
     path: File, format: str | None = None, scales: Any = None, texts: Any = None, **hints: Any
-) -> tuple[Desk, list[str]]:
+) -> tuple[WorkState, list[str]]:
     source = source_of(path, hints, scales, texts)  # type: ignore[arg-type]
     content, found = content_of(source, format)
     if isinstance(content, Context):
         if format is None:
             check_plausible(content, found.name, None)
-        return Desk(content), source.notes
+        return WorkState(content), source.notes
     context, scaling, layout = scaled(content, source)
-    return Desk(context) if layout == "cross" else Desk(context, content, scaling), source.notes
+    return WorkState(context) if layout == "cross" else WorkState(
+        context, content, scaling
+    ), source.notes
 
 
-def _restored(document: Document, work: Desk | None, with_scales: bool) -> Desk:
+def _restored(document: Document, work: WorkState | None, with_scales: bool) -> WorkState:
     path = document.path
     try:
         saved = json.loads(path.read_bytes())
@@ -91,7 +93,7 @@ def _restored(document: Document, work: Desk | None, with_scales: bool) -> Desk:
                 work and "context" in saved and saved["original"] != _fingerprint(work.context)
             )
             if "context" in saved:
-                work = Desk(_context(**saved["context"]))
+                work = WorkState(_context(**saved["context"]))
             elif work and work.table is not None and saved.get("scales") and with_scales:
                 work = rescale(work, saved["scales"])
             if work:

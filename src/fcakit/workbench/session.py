@@ -1,6 +1,6 @@
 """The requests that the page can make. None of them names a path.
 
-A request reads one `Desk`, which never changes. So requests run side by side, and one that is
+A request reads one `WorkState`, which never changes. So requests run side by side, and one that is
 cancelled leaves nothing half done.
 """
 
@@ -25,7 +25,7 @@ from fcakit.workbench import panels, pictures
 from fcakit.workbench.panels import Json
 from fcakit.workbench.saved import Document
 from fcakit.workbench.steps import Visit, short
-from fcakit.workbench.work import CHANGES, Desk
+from fcakit.workbench.work import CHANGES, WorkState
 
 _SEARCHED = 50_000  # objects whose names the page gets for its search
 _DOWNLOADED_CELLS = 50_000_000  # a download is held in memory, in several copies
@@ -39,14 +39,14 @@ _PICTURES: dict[str, Callable[[Scene], bytes]] = {
 
 
 class Session:
-    def __init__(self, document: Document, work: Desk) -> None:
+    def __init__(self, document: Document, work: WorkState) -> None:
         self.document, self.work, self._saved = document, work, work
-        self._past: list[Desk] = []
-        self._future: list[Desk] = []
+        self._past: list[WorkState] = []
+        self._future: list[WorkState] = []
         self._version, self._lock = 0, threading.Lock()
         self._target, self._step = lru_cache(2)(_target), lru_cache(2)(self._new_step)
         self._drawn = lru_cache(4)(self._draw)
-        self._last_drawn: tuple[Desk, Diagram] | None = None
+        self._last_drawn: tuple[WorkState, Diagram] | None = None
 
     def answer(self, action: str, arguments: Json) -> Json:
         if action in CHANGES:
@@ -158,7 +158,7 @@ class Session:
 
     def _scene(
         self,
-        work: Desk,
+        work: WorkState,
         view: str,
         has: list[str],
         target: str = "",
@@ -176,24 +176,24 @@ class Session:
             self._last_drawn = work, diagram
         return diagram._scene, [concept.intent for concept in diagram.poset]
 
-    def _draw(self, work: Desk, target: str, columns: tuple[str, str] | None) -> Diagram:
+    def _draw(self, work: WorkState, target: str, columns: tuple[str, str] | None) -> Diagram:
         colours = self._target_of(work, target)
         return (
             pictures.nested(work, *columns, colours) if columns else pictures.lattice(work, colours)
         )
 
-    def _new_step(self, work: Desk, has: tuple[str, ...], target: str) -> Visit:
+    def _new_step(self, work: WorkState, has: tuple[str, ...], target: str) -> Visit:
         chosen = work.context._attribute_labels.locate(has)
         return Visit(work.context, chosen, self._target_of(work, target))
 
-    def _target_of(self, work: Desk, name: str) -> Target | None:
+    def _target_of(self, work: WorkState, name: str) -> Target | None:
         return self._target(work, name) if name else None
 
 
-def _target(work: Desk, name: str) -> Target:
+def _target(work: WorkState, name: str) -> Target:
     data = work.context if work.table is None else work.table
     return Target.of(data, name, work.scaling, None)[1]
 
 
-def _crosses(works: list[Desk]) -> int:
+def _crosses(works: list[WorkState]) -> int:
     return sum({id(work.context): work.context.crosses for work in works}.values())

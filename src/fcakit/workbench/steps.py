@@ -13,9 +13,8 @@ from fcakit.core.sets import Sets
 from fcakit.diagram.labels.target import Target
 
 NEIGHBOURS = 8  # the most on each side
-_FEW_OBJECTS = (
-    10_000  # of more, the bottom would need every column as bits, and gets no upper neighbours
-)
+# With more objects, the bottom gets no upper neighbours: they need every column as bits.
+_FEW_OBJECTS = 10_000
 
 
 class Neighbour(NamedTuple):

@@ -1,4 +1,4 @@
-"""What the user has made of a file, and each change to it. A change gives a new `Desk`."""
+"""What the user has made of a file, and each change to it. A change gives a new `WorkState`."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,7 +23,7 @@ MOST_CELLS = 20_000  # of a cross table that the page shows for editing
 
 
 @dataclass(frozen=True, eq=False)
-class Desk:
+class WorkState:
     context: Context
     table: Table | None = None
     scaling: Scaling | None = None
@@ -53,7 +53,7 @@ class Desk:
             raise InputError(f"this needs a cross table of at most {MOST_CELLS:,} cells")
         return self.context
 
-    def with_context(self, context: Context) -> "Desk":
+    def with_context(self, context: Context) -> "WorkState":
         """Accepted implications that no longer hold are asked again, if they come up."""
         names = set(context.attributes)
         valid = tuple(
@@ -64,11 +64,11 @@ class Desk:
         return replace(self, context=context, accepted=valid)
 
 
-def cross(work: Desk, object: str, attribute: str, present: bool) -> Desk:
+def cross(work: WorkState, object: str, attribute: str, present: bool) -> WorkState:
     return work.with_context(work.require_editable().with_cross(object, attribute, present))
 
 
-def add(work: Desk, side: str, name: str) -> Desk:
+def add(work: WorkState, side: str, name: str) -> WorkState:
     context = work.require_editable()
     grow = context.with_object if side == "objects" else context.with_attribute
     grown = work.with_context(grow(_given(name)))
@@ -76,11 +76,11 @@ def add(work: Desk, side: str, name: str) -> Desk:
     return grown
 
 
-def remove(work: Desk, side: str, name: str) -> Desk:
+def remove(work: WorkState, side: str, name: str) -> WorkState:
     return work.with_context(work.require_editable().without(**{side: [name]}))
 
 
-def rename(work: Desk, side: str, name: str, to: str) -> Desk:
+def rename(work: WorkState, side: str, name: str, to: str) -> WorkState:
     context = work.require_editable().rename(**{side: {name: (to := _given(to))}})
 
     def renamed(names: list[str]) -> list[str]:
@@ -91,7 +91,7 @@ def rename(work: Desk, side: str, name: str, to: str) -> Desk:
     return replace(work, context=context, places=places, accepted=accepted)
 
 
-def rescale(work: Desk, scales: dict[str, str]) -> Desk:
+def rescale(work: WorkState, scales: dict[str, str]) -> WorkState:
     if work.table is None or work.scaling is None:
         raise InputError("only a many-valued table has scales")
     scaling = Scaling.fit(work.table, {**work.scaling.scales, **scales})
@@ -99,23 +99,23 @@ def rescale(work: Desk, scales: dict[str, str]) -> Desk:
         if ":" in spec and not scaling.scales[column].attributes(column):
             raise InputError(f"{spec.partition(':')[2]!r} divides {column!r} nowhere")
     # Other scales make another lattice, so the places go.
-    return Desk(scaling.apply(work.table), work.table, scaling, work.scales | scales)
+    return WorkState(scaling.apply(work.table), work.table, scaling, work.scales | scales)
 
 
-def arrange(work: Desk, places: list[Place]) -> Desk:
+def arrange(work: WorkState, places: list[Place]) -> WorkState:
     """With no places, the diagram is laid out anew."""
     saved.places_in(saved.ENVELOPE.wrap({"concepts": places}))  # which refuses bad ones
     return replace(work, places=tuple(places))
 
 
-def accept(work: Desk) -> Desk:
+def accept(work: WorkState) -> WorkState:
     exploration = work.exploration()
     exploration.accept()
     left, right = map(list, exploration.accepted[0])
     return replace(work, accepted=(*work.accepted, (left, right)))
 
 
-def reject(work: Desk, name: str, attributes: list[str]) -> Desk:
+def reject(work: WorkState, name: str, attributes: list[str]) -> WorkState:
     exploration = work.exploration()
     exploration.reject(_given(name), attributes)
     return work.with_context(exploration.examples)
