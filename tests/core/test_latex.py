@@ -83,3 +83,11 @@ def test_files_and_the_command(tmp_path):
     with pytest.raises(fcakit.InputError, match="subcontext"):
         fcakit.write(fcakit.random_context(1001, 2), path)
     assert path.read_text() == expected
+
+
+def test_words_among_formulas_stay_text():
+    names = ["lays eggs", "is odd", "one-to-one", "x", "ab", "x-y", "x^2", "αβγ"]
+    heading = fcakit.Context([[1] * len(names)], None, names).to_latex(math=True)
+    assert all(rf"{{{name}\ }}" in heading for name in names[:3])
+    assert all(f"${name}$" in heading for name in names[3:-1])
+    assert r"$\alpha \beta \gamma $" in heading

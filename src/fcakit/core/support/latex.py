@@ -37,6 +37,7 @@ _SIGNS = str.maketrans(
         }.items()
     }
 )
+_WORDS = re.compile(r"(?=.*[^\W\d_]{3})[^\W\d_Α-ω]+([ -][^\W_Α-ω]+)*")  # Greek letters are signs
 _COMMENTS_AND_TABS = re.compile(r"(?<!\\)(?=[%#&])")
 _MATH_SIGNS = str.maketrans(
     {entry[0]: f"\\{entry[1:]} " for entry in _SYMBOLS.split()} | {"−": "-"}
@@ -53,8 +54,8 @@ def escaped(text: str) -> str:
 
 
 def label(name: str, math: bool = False) -> str:
-    """A name as text or as a formula. One with ``$`` in it marks its formulas itself."""
-    if not math:
+    """A name as text or as a formula. Words are text, and a name with ``$`` marks its formulas."""
+    if not math or _WORDS.fullmatch(name):
         return escaped(visible(name))
     source = _COMMENTS_AND_TABS.sub(r"\\", visible(name))
     if "$" in name or not name:
