@@ -14,8 +14,7 @@ from fcakit.core.inputs.arguments import whole
 
 MAX_SIDE = 2**31 - 2  # objects and attributes are 32-bit numbers inside
 
-# Dense tables are converted in slabs of about this many cells, to keep temporaries small.
-_SLAB = 1 << 19  # cells at a time, so that their positions stay in the cache
+_SLAB = 1 << 17  # cells of a dense table at a time, so that their positions stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +61,13 @@ class Sets:
         offsets = np.zeros(height + 1, np.int64)
         members = np.empty(np.count_nonzero(table), np.int32)
         step = max(1, _SLAB // max(1, width))
+        columns = np.tile(np.arange(width, dtype=np.int32), min(step, height))
         for first in range(0, height, step):
             last = min(first + step, height)
             cells = np.flatnonzero(table[first:last])  # far faster than along two axes
-            starts = np.arange(last - first + 1) * width
-            ends = np.searchsorted(cells, starts)
+            ends = np.searchsorted(cells, np.arange(last - first + 1) * width)
             offsets[first : last + 1] = offsets[first] + ends
-            members[offsets[first] : offsets[last]] = cells - np.repeat(starts[:-1], np.diff(ends))
+            columns.take(cells, out=members[offsets[first] : offsets[last]], mode="wrap")
         return cls(offsets, members, width)
 
     @classmethod
@@ -115,8 +114,9 @@ class Sets:
         firsts = self.offsets[indices]
         sizes = self.offsets[indices + 1] - firsts
         offsets = offsets_of(sizes)
-        sources = np.repeat(firsts - offsets[:-1], sizes) + np.arange(offsets[-1])
-        return Sets(offsets, self.members[sources], self.width)
+        sources = np.repeat(firsts - offsets[:-1], sizes)
+        sources += np.arange(offsets[-1])
+        return Sets(offsets, self.members.take(sources), self.width)
 
     def restrict(self, kept: Indices) -> "Sets":
         """Every set cut down to the distinct members ``kept``, where ``kept[k]`` becomes ``k``."""
@@ -124,7 +124,9 @@ class Sets:
         renamed[kept] = np.arange(len(kept))
         members = renamed[self.members]
         present = members >= 0
-        return Sets.from_pairs(self.owners[present], members[present], len(self), len(kept))
+        if np.any(kept[1:] < kept[:-1]):
+            return Sets.from_pairs(self.owners[present], members[present], len(self), len(kept))
+        return Sets(offsets_of(present)[self.offsets], members[present], len(kept))
 
     def renamed(self, places: Indices, width: int) -> "Sets":
         """The same sets in ``range(width)``, where member m becomes ``places[m]``."""

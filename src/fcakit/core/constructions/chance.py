@@ -1,10 +1,9 @@
 """Random contexts: with independent crosses, or with the margins of a given one."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fcakit.compiled.jit import kernel
-from fcakit.compiled.types import Int32s, Int64s
+from fcakit.compiled.types import Floats, Int32s, Int64s
 from fcakit.core.constructions.base import MOST_CELLS, require_context
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
@@ -33,9 +32,14 @@ def random_context(
     density, random = fraction("density", density), _generator(seed)
     if (expected := height * width * density) > MOST_CELLS:
         raise InputError(f"that is about {expected:,.0f} crosses, and the limit is {MOST_CELLS:,}")
-    crosses = random.binomial(height * width, density)
-    cells = np.sort(random.choice(height * width, crosses, replace=False, shuffle=False))
-    return Context(Sets.from_pairs(*np.divmod(cells, max(1, width)), height, width))
+    # The steps from one cross to the next are geometric, so no empty cell is ever drawn.
+    total, drawn = height * width, [np.array([-1])]
+    while density and (left := total - drawn[-1][-1]) > 0:
+        steps = random.geometric(density, 1 + int(left * density))
+        drawn.append(drawn[-1][-1] + np.cumsum(np.minimum(steps, left)))
+    cells = np.concatenate(drawn)[1:]
+    offsets = np.searchsorted(cells, np.arange(height + 1) * width)
+    return Context(Sets(offsets, cells[: offsets[-1]] % max(1, width), width))
 
 
 def randomize(context: Context, *, seed: int | None = None) -> Context:
@@ -53,11 +57,15 @@ def randomize(context: Context, *, seed: int | None = None) -> Context:
     """
     require_context(context)
     (rows, objects, attributes), random = context._parts, _generator(seed)
-    old, new = rows.members.copy(), rows.members.copy()
+    owners = np.arange(len(rows))
     for _ in range(_ROUNDS):
-        _trade(rows.offsets, old, random.permutation(len(rows)), random.random(len(old)), new)
-        old[:] = new
-    return Context(Sets(rows.offsets, new, rows.width), objects, attributes.given)
+        # Moving the rows first lets the trades read memory in order.
+        order = random.permutation(len(rows))
+        rows, owners = rows.take(order), owners[order]
+        traded = rows.members.copy()
+        _trade(rows.offsets, rows.members, random.random(len(traded)), traded)
+        rows = Sets(rows.offsets, traded, rows.width)
+    return Context(rows.take(np.argsort(owners)), objects, attributes.given)
 
 
 def _generator(seed: int | None) -> np.random.Generator:
@@ -65,14 +73,12 @@ def _generator(seed: int | None) -> np.random.Generator:
 
 
 @kernel
-def _trade(
-    offsets: Int64s, old: Int32s, order: Int64s, chances: NDArray[np.float64], new: Int32s
-) -> None:
-    """Let rows trade that are neighbours in ``order``. Members stay ascending."""
+def _trade(offsets: Int64s, old: Int32s, chances: Floats, new: Int32s) -> None:
+    """Let rows 0 and 1 trade, rows 2 and 3, and so on. Members stay ascending."""
     drawn = 0
-    for pair in range(0, len(order) - 1, 2):
-        first, first_end = offsets[order[pair]], offsets[order[pair] + 1]
-        second, second_end = offsets[order[pair + 1]], offsets[order[pair + 1] + 1]
+    for row in range(0, len(offsets) - 2, 2):
+        first, first_end = offsets[row], offsets[row + 1]
+        second, second_end = first_end, offsets[row + 2]
         i, j, shared = first, second, 0
         while i < first_end and j < second_end:
             shared += old[i] == old[j]
