@@ -1,4 +1,4 @@
-"""Running those jobs side by side. Numba compiles on one thread, so each gets a process."""
+"""Running the jobs of `jobs.py` side by side, each in a process: Numba compiles on one thread."""
 
 import os
 import subprocess

@@ -65,6 +65,7 @@ def classifier(folder: Path) -> None:
             fcakit.report(fcakit.load_model(folder / "saved.model"), data)
     fcakit.segments(_table(), "kind=a")
     fcakit.segments(_table(), "size")
+    fcakit.segments(_contexts()[0], "0")
 
 
 def rules(folder: Path) -> None:
@@ -79,6 +80,7 @@ def rules(folder: Path) -> None:
         for kind in "frequent", "closed", "maximal":
             list(fcakit.itemsets(context, kind, 4, max_length=3))
     fcakit.canonical_basis(fcakit.scale(_table())).abridged()
+    fcakit.context_of("a -> b")
 
 
 def order(folder: Path) -> None:
@@ -107,9 +109,8 @@ def factors(folder: Path) -> None:
         fcakit.order_by_coverage(context, concepts)
         fcakit.disjointness(context, concepts)
         fcakit.disjointness(context, concepts[:5], together=True)
-    large = fcakit.random_context(
-        40_000, 6, 0.6, seed=0
-    )  # so many crosses have a path of their own
+    # So many crosses are counted by other kernels.
+    large = fcakit.random_context(40_000, 6, 0.6, seed=0)
     fcakit.disjointness(large, fcakit.mine(large))
 
 

@@ -85,6 +85,7 @@ differ = _lanewise(_LANES, lambda b, x, y: b.xor(x, y))
 shift_left = _lanewise(_LANES, lambda b, x, y: b.shl(x, y))
 shift_right = _lanewise(_LANES, lambda b, x, y: b.lshr(x, y))  # unsigned
 add = _lanewise(_LANES, lambda b, x, y: b.add(x, y))
+times = _lanewise(_LANES, lambda b, x, y: b.mul(x, y))
 larger = _lanewise(_LANES, lambda b, x, y: _call(b, "llvm.umax.v8i64", _VECTOR, x, y))  # unsigned
 equal = _lanewise(types.int64, lambda b, x, y: _mask(b, b.icmp_signed("==", x, y)))
 at_least = _lanewise(types.int64, lambda b, x, y: _mask(b, b.icmp_signed(">=", x, y)))

@@ -15,11 +15,13 @@ from fcakit.core.sets import Sets
 
 Names = Iterable[object] | str
 """Some objects or attributes, as users give them. One needs no list."""
+_Lister = Callable[[], Iterable[object]]
 
 
 class Labels:
     """Distinct strings for the objects or the attributes. By default, their positions from 0.
 
+    `names` may be a function that lists them on first use: many jobs need no object's name.
     Attributes that come from a scale have `origins` too: a function that lists them on first
     use. Labels that are given as `names`, here or to `Context`, pass their origins on.
     """
@@ -28,29 +30,32 @@ class Labels:
         self,
         kind: str,
         size: int,
-        names: Iterable[object] | None = None,
+        names: Iterable[object] | _Lister | None = None,
         origins: Callable[[], Iterable[Origin]] | None = None,
     ) -> None:
         self.kind = kind
         self.size = size
-        self._raw: tuple[str, ...] | NDArray[Any] | None = None
+        self._raw: tuple[str, ...] | _Lister | None = None
         self._list_origins = origins
         if isinstance(names, Labels):
             self._raw = names._raw
             self._list_origins = origins or names._list_origins
+            count = size if self._raw is None else names.size
+        elif names is None or callable(names):
+            self._raw, count = names, size
         elif isinstance(names, np.ndarray) and names.ndim == 1 and names.dtype.kind in "iu":
-            self._raw = names.copy()
-        elif names is not None:
+            self._raw, count = names.copy().tolist, len(names)
+        else:
             self._raw = tuple(map(str, names))
-        if self._raw is not None and len(self._raw) != size:
-            raise InputError(f"the table has {size:,} {kind}s, but {len(self._raw):,} {kind} names")
+            count = len(self._raw)
+        if count != size:
+            raise InputError(f"the table has {size:,} {kind}s, but {count:,} {kind} names")
 
     @cached_property
     def given(self) -> tuple[str, ...] | None:
         """The names, unless they are the default. Counting concepts never needs them."""
-        if isinstance(self._raw, np.ndarray):
-            return _distinct(tuple(map(str, self._raw.tolist())))
-        return None if self._raw is None else _distinct(_encodable(self._raw))
+        names = tuple(map(str, self._raw())) if callable(self._raw) else self._raw
+        return None if names is None else _distinct(_encodable(names))
 
     def __reduce__(self) -> tuple[Any, ...]:
         origins = partial(tuple, tuple(self.origins)) if self.scaled else None

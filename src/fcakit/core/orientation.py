@@ -31,7 +31,7 @@ class Orientation(NamedTuple):
     @property
     def labels(self) -> Labels:
         """The names of what mined sets hold."""
-        return self.pick(self.context._attribute_labels, self.context._object_labels)
+        return self.context._object_labels if self._transposed else self.context._attribute_labels
 
     @property
     def rows(self) -> Sets:

@@ -43,11 +43,13 @@ def share(name: str, help: str, default: str | None = None) -> Decorator:
     """An option that takes a percentage or a fraction."""
 
     def parse(_context: Any, _parameter: Any, text: str | None) -> float | None:
-        if text is None or (value := _share(text)) is not None:
-            return None if text is None else value
-        raise click.BadParameter(
-            f"{text!r} is neither a percentage, like 90%, nor a fraction, like 0.9"
-        )
+        if text is None:
+            return None
+        if (value := _share(text)) is None:
+            raise click.BadParameter(
+                f"{text!r} is neither a percentage, like 90%, nor a fraction, like 0.9"
+            )
+        return value
 
     return click.option(name, metavar="P%", default=default, callback=parse, help=help)
 
@@ -56,9 +58,11 @@ def number(name: str, help: str, default: int | None = None, least: int = 1) -> 
     """An option that takes a whole number."""
 
     def parse(_context: Any, _parameter: Any, text: str | None) -> int | None:
-        if text is None or (re.fullmatch(r" *[0-9]{1,9} *", text) and int(text) >= least):
-            return None if text is None else int(text)
-        raise click.BadParameter(f"{text!r} is not a whole number from {least} to 999,999,999")
+        if text is None:
+            return None
+        if not re.fullmatch(r" *[0-9]{1,9} *", text) or int(text) < least:
+            raise click.BadParameter(f"{text!r} is not a whole number from {least} to 999,999,999")
+        return int(text)
 
     given = None if default is None else str(default)
     return click.option(*name.split(), metavar="N", default=given, callback=parse, help=help)
