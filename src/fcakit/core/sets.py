@@ -163,7 +163,7 @@ def checked_positions(values: ArrayLike, count: int) -> Indices:
     return array if array.size else np.empty(0, np.int64)
 
 
-def offsets_of(sizes: Indices) -> Int64s:
+def offsets_of(sizes: Indices | Flags) -> Int64s:
     """Where each of consecutive runs of these sizes starts, and where the last one ends."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
