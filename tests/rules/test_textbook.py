@@ -130,6 +130,6 @@ def test_the_command(tmp_path):
     animals = "examples/animals.csv"
     run(animals, "--basis", "proper", "--max-length", 1, "-o", path := tmp_path / "basis.tex")
     assert path.read_text() == fcakit.proper_premises(fcakit.read(animals), max_length=1).to_latex()
-    assert "$flies$" in run(animals, "--format", "latex", "--math").stdout
+    assert "$b$" in run(beliefs, "--implications", "--format", "latex", "--math").stdout
     assert "only for a basis" in run(animals, "--by", "lift", "--format", "latex").stderr
     assert "--math goes with" in run(animals, "--math").stderr
