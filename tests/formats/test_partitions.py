@@ -67,7 +67,7 @@ def test_different_attributes_are_refused(tmp_path):
 
 def spark_folder(folder, frame):
     for k, (key, rows) in enumerate(frame.groupby("town", dropna=False, sort=False)):
-        name = "__HIVE_DEFAULT_PARTITION__" if pd.isna(key) else quote(key)
+        name = "__HIVE_DEFAULT_PARTITION__" if pd.isna(key) else quote(key, safe="")
         (part := folder / f"n={k}" / f"town={name}").mkdir(parents=True)
         table = pa.table(rows.drop(columns=["n", "town"]).to_dict("list"))
         parquet.write_table(table, part / "0.parquet", use_deprecated_int96_timestamps=True)
