@@ -1,6 +1,8 @@
 """The server that the tests start: whom it answers, its progress, and its command."""
 
 import json
+import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -89,3 +91,40 @@ def test_the_command_prints_its_address_first(file, shape):
             assert answer(address, action="summary")["answer"]["shape"] == shape
         finally:
             process.terminate()
+
+
+def test_the_browser_gets_an_address_that_works_once(monkeypatch):
+    monkeypatch.setattr("webbrowser.open", (addresses := queue.Queue()).put)
+    with fcakit.open_workbench("animals.csv") as workbench:
+        given, secret = addresses.get(timeout=20), urlsplit(workbench.address).path
+        assert secret.strip("/") not in given
+        with sent(given) as response:
+            assert (response.status, response.headers["location"]) == (303, secret)
+        with sent(given) as response:
+            assert response.status == 403
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+@pytest.mark.parametrize("saving", [False, True])
+def test_ctrl_c_asks_before_it_drops_work(saving, tmp_path):
+    script = (  # a background job would ignore the signal
+        "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL);"
+        "from fcakit.cli.main import main; main()"
+    )
+    command = [sys.executable, "-c", script, "open", "animals.csv", "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        try:
+            address = process.stdout.readline().strip()
+            for name in "moth", "newt":
+                answer(address, action="add", side="objects", name=name)
+                process.send_signal(signal.SIGINT)
+                assert any("unsaved" in line for line in process.stderr)
+            if saving:
+                answer(address, action="add", side="objects", name="toad")
+                answer(address, action="save")
+            process.send_signal(signal.SIGINT)
+            assert process.wait(20) == 130
+        finally:
+            process.kill()
+    assert (tmp_path / "animals.csv.workbench.json").exists() == saving

@@ -12,6 +12,8 @@ import click
 
 OUTPUT = click.Path(allow_dash=True, path_type=Path)
 """The type of each parameter that names something to write."""
+objections: list[Callable[[], str]] = []
+"""Each is asked before Ctrl-C ends the command, and may give a reason to go on."""
 _FILES = "file", "files", "more", "saved"
 
 

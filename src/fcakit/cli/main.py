@@ -14,6 +14,7 @@ from typing import NoReturn
 
 import click
 
+from fcakit.cli.command import objections
 from fcakit.cli.commands.compile import compile as compile_command
 from fcakit.cli.commands.convert import convert
 from fcakit.cli.commands.draw import draw
@@ -82,12 +83,19 @@ def main() -> NoReturn:
     for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGBREAK":
         # Each system has only some of them, and nohup asks that one be ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda number, _: _exit(128 + number))
+            signal.signal(number, _signalled)
     worker = threading.Thread(target=lambda: _exit(_run()), daemon=True)
     worker.start()
     while worker.is_alive():
         worker.join(0.1)  # Windows delivers no signal to an endless wait
     _exit(1)
+
+
+def _signalled(number: int, _frame: object) -> None:
+    reasons = [objection() for objection in objections if number == signal.SIGINT]
+    if not any(reasons):
+        _exit(128 + number)
+    logging.getLogger("fcakit").warning("%s", " ".join(reasons))
 
 
 class _Remarks(logging.Formatter):

@@ -45,8 +45,10 @@ class Workbench:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host, token = f"{_HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
         self.address, self._session = f"http://{host}/{token}/", session
+        self._application = Application(session, host, token)
+        self._objected = session.saved
         config = uvicorn.Config(
-            Application(session, host, token),
+            self._application,
             ws="none",
             lifespan="off",
             log_config=None,
@@ -80,6 +82,13 @@ class Workbench:
         """
         self._server.should_exit = True
         self.wait()
+
+    def _objection(self) -> str:
+        """Why not to stop yet. It is said once for each state of the work."""
+        if (work := self._session.work) in (self._session.saved, self._objected):
+            return ""
+        self._objected = work
+        return "The page has unsaved work. Press Save there, or Ctrl-C again to drop it."
 
     def __enter__(self) -> Self:
         return self
@@ -121,6 +130,7 @@ def open_workbench(
         require_context(source)
     reading = {"format": format, "scales": scales, "texts": texts, **hints}
     workbench = Workbench(Session(*opened(source, reading)), port)
-    if browser:  # a browser in the terminal would not return
-        threading.Thread(target=webbrowser.open, args=(workbench.address,), daemon=True).start()
+    if browser:  # on a thread, since a browser in the terminal would not return
+        address = workbench._application.single_use_address()
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     return workbench

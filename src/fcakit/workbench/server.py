@@ -11,11 +11,17 @@ import threading
 from collections.abc import AsyncIterator
 from concurrent.futures import Future
 from pathlib import Path
-from secrets import compare_digest
+from secrets import compare_digest, token_urlsafe
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.responses import (
+    HTMLResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+    StreamingResponse,
+)
 from starlette.types import Receive, Scope, Send
 
 from fcakit.core.errors import FcakitError
@@ -39,6 +45,12 @@ _HEADERS = {
 class Application:
     def __init__(self, session: Session, host: str, token: str) -> None:
         self._session, self._host, self._path = session, host, f"/{token}/".encode()
+        self._single_use: set[bytes] = set()
+
+    def single_use_address(self) -> str:
+        """It leads to the page once. Other users can read a browser's command line."""
+        self._single_use.add((path := f"/{token_urlsafe(24)}").encode())
+        return f"http://{self._host}{path}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         response = await self._respond(Request(scope, receive))
@@ -46,12 +58,12 @@ class Application:
         await response(scope, receive, send)
 
     async def _respond(self, request: Request) -> Response:
-        own, headers = f"http://{self._host}", request.headers
-        if (
-            headers.get("host") != self._host
-            or headers.get("origin", own) != own
-            or not compare_digest(request.scope["raw_path"], self._path)
-        ):
+        own, headers, path = f"http://{self._host}", request.headers, request.scope["raw_path"]
+        local = headers.get("host") == self._host and headers.get("origin", own) == own
+        if local and path in self._single_use:
+            self._single_use.remove(path)
+            return RedirectResponse(self._path.decode(), 303)
+        if not (local and compare_digest(path, self._path)):
             return PlainTextResponse("Use the address that `fcakit open` printed.", 403)
         if request.method == "GET":
             styles = "".join(path.read_text("utf-8") for path in (STYLE, _PAGE / "workbench.css"))

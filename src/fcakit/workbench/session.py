@@ -40,7 +40,7 @@ _PICTURES: dict[str, Callable[[Scene], bytes]] = {
 
 class Session:
     def __init__(self, document: Document, work: WorkState) -> None:
-        self.document, self.work, self._saved = document, work, work
+        self.document, self.work, self.saved = document, work, work
         self._past: list[WorkState] = []
         self._future: list[WorkState] = []
         self._version, self._lock = 0, threading.Lock()
@@ -66,7 +66,7 @@ class Session:
             "columns": list(work.scaling.scales) if work.scaling else None,
             "editable": work.editable,
             "small": work.small,
-            "unsaved": work is not self._saved,
+            "unsaved": work is not self.saved,
             "undo": bool(self._past),
             "redo": bool(self._future),
         }
@@ -127,7 +127,7 @@ class Session:
     def save(self) -> Json:
         with self._lock:
             self.document.save(self.work)
-            self._saved = self.work
+            self.saved = self.work
         return self.summary()
 
     def undo(self, again: bool = False) -> Json:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from fcakit.cli.command import command
+from fcakit.cli.command import command, objections
 from fcakit.cli.options.source import takes_file
 
 
@@ -33,8 +33,9 @@ def open(reading: dict[str, Any], no_browser: bool, port: int) -> None:
     from fcakit.workbench.api import open_workbench
 
     with open_workbench(reading.pop("path"), port=port, browser=not no_browser, **reading) as bench:
+        objections.append(bench._objection)
         click.echo(bench.address)
-        logging.getLogger("fcakit").info("Save in the page first, and then stop with Ctrl-C.")
+        logging.getLogger("fcakit").info("Stop with Ctrl-C.")
         bench.wait()
 
 
