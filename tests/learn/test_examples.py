@@ -154,3 +154,10 @@ def test_a_hyphen_ends_a_class_only_if_each_start_recurs(tmp_path):
     (plays / "the-ford.txt").write_text("other words")
     with pytest.raises(fcakit.InputError, match="subfolder for each class"):
         fcakit.read_examples(plays)
+
+
+def test_a_lone_author_among_many_hyphenated_names_is_a_class_and_a_group():
+    names = [f"{author}-{k}" for author in ("plautus", "terence") for k in "abcde"] + ["ennius-x"]
+    save({f"plays/{name}.txt": SEA for name in names})
+    found = read_examples("plays", group="name")
+    assert found.labels == found.groups == sorted(name[:-2] for name in names)

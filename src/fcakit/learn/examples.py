@@ -19,9 +19,13 @@ from fcakit.formats.detect import holds_context
 from fcakit.formats.source import Source, naming, suffix_of
 from fcakit.learn.example_columns import classes_in, crosses_in, known_rows, rows_or_texts
 from fcakit.learn.example_set import Examples, listed
+from fcakit.learn.pipelines import classifier_of, scaler_of
 from fcakit.scaling.fitted import Scales, Scaling
 from fcakit.tables.column import Column
 from fcakit.tables.table import Table, table_of
+
+_SEPARATOR = re.compile("_| - ")
+_RECURRING = 0.9  # the share of names like author-title.txt whose start another name has too
 
 _remark = logging.getLogger("fcakit").info
 
@@ -121,8 +125,6 @@ def held_out(
     path: str, hints: Any, columns: dict[str, Any], classes: Sequence[str], fitted: Any
 ) -> tuple[Any, list[Any]]:
     """Objects of the kind that a model decides, with their classes as the model spells them."""
-    from fcakit.learn.pipelines import classifier_of
-
     classifier, source = classifier_of(fitted), source_of(path, hints)
     known = {fold(str(label)): label for label in classifier.classes_.tolist()}
     if source.is_folder:
@@ -149,8 +151,6 @@ def held_out(
 
 def unlabelled(paths: Sequence[str], hints: Any, text: str | None, fitted: Any) -> Examples:
     """Rows for a table's model, or else texts from folders, tables and single files."""
-    from fcakit.learn.pipelines import classifier_of
-
     is_for_rows, notes = _scaling(fitted) is not None, classifier_of(fitted).notes_
     texts: list[tuple[str, str]] = []
     if is_for_rows and len(paths) > 1:
@@ -187,19 +187,9 @@ def _folder(source: Source, group: str | None, annotation: Annotation) -> Exampl
     labels, groups = corpus.labels, None
     with naming(source):
         if not any(labels):
-            labels = _starts(corpus.names, "_| - ")
-            if not any(labels) and _are_classes(starts := _starts(corpus.names, "-")):
-                labels = starts
-            if 2 * labels.count(None) >= len(labels) or _are_serial_numbers(labels):
-                raise InputError(
-                    "put the texts into one subfolder for each class, name them like "
-                    "author_title.txt, or give a table that lists them with their classes"
-                )
-            _remark("Took the start of each file's name for its class")
+            labels = _classes_by_name(corpus.names)
         if group == "name":
-            starts = _starts(corpus.names, "_| - ")
-            starts = starts if any(starts) else _starts(corpus.names, "-")
-            if not any(starts):
+            if not any(starts := _starts(corpus.names)):
                 raise InputError("--group name needs names like author_title.txt")
             groups = [start or name for start, name in zip(starts, corpus.names, strict=True)]
         elif group == "folder":
@@ -212,21 +202,30 @@ def _folder(source: Source, group: str | None, annotation: Annotation) -> Exampl
     return Examples(corpus.by_name(), corpus.names, labels, groups)
 
 
-def _are_classes(starts: Sequence[str | None]) -> bool:
-    """A hyphen also joins the words of a title, so there must be two starts, and all recur."""
-    sizes = Counter(starts)
-    return None not in sizes and len(sizes) > 1 and min(sizes.values()) > 1
-
-
-def _starts(paths: Sequence[str], separator: str) -> list[str | None]:
-    """What stands before the separator in each file's name, in its commonest spelling."""
-    parts = (re.split(separator, path.rpartition("/")[2], maxsplit=1) for path in paths)
+def _starts(paths: Sequence[str]) -> list[str | None]:
+    """The author in each name like ``author_title.txt``, in the commonest spelling."""
+    names = [path.rpartition("/")[2] for path in paths]
+    separator = _SEPARATOR if any(map(_SEPARATOR.search, names)) else "-"
+    parts = (re.split(separator, name, maxsplit=1) for name in names)
     return classes_in(Column.of("", [start.strip() if rest else "" for start, *rest in parts]))
 
 
-def _are_serial_numbers(labels: Sequence[str | None]) -> bool:
-    given = list(filter(None, labels))
-    return len(set(given)) == len(given) and all(label[-1].isdigit() for label in given)
+def _classes_by_name(names: Sequence[str]) -> list[str | None]:
+    labels = _starts(names)
+    sizes = Counter(filter(None, labels))
+    recurring = [size for size in sizes.values() if size > 1]
+    if any(map(_SEPARATOR.search, names)):
+        serial_numbers = not recurring and all(label[-1].isdigit() for label in sizes)
+        plausible = 2 * sizes.total() > len(names) and not serial_numbers
+    else:  # a hyphen also joins the words of a title
+        plausible = len(recurring) > 1 and sum(recurring) >= _RECURRING * len(names)
+    if not plausible:
+        raise InputError(
+            "put the texts into one subfolder for each class, name them like "
+            "author_title.txt, or give a table that lists them with their classes"
+        )
+    _remark("Took the start of each file's name for its class")
+    return labels
 
 
 def _target(table: Table, target: str | None, text: str | None) -> Column:
@@ -249,8 +248,6 @@ def _with_classes(found: Examples) -> Examples:
 
 
 def _for_model(table: Table, source: Source, text: str | None, fitted: Any) -> Examples:
-    from fcakit.learn.pipelines import classifier_of
-
     if (scaling := _scaling(fitted)) is None:
         annotation = classifier_of(fitted).notes_.get("annotation", "forms")
         return rows_or_texts(table, source, text, None, annotation, texts=True)
@@ -266,8 +263,6 @@ def _require_text_model(fitted: Any, folder: str) -> None:
 
 def _scaling(fitted: Any) -> Scaling | None:
     """How a model scales the columns of a table, or None if it is for texts."""
-    from fcakit.learn.pipelines import scaler_of
-
     if (scaler := scaler_of(fitted)) is None:
         raise InputError(
             "this model was saved without a scaler, so it reads no files; "
