@@ -26,8 +26,8 @@ from threadpoolctl import threadpool_limits
 from timing import machine, race, table
 
 import fcakit
+from fcakit.learn.evaluation.stylometry import text_baselines
 from fcakit.learn.examples import read_examples
-from fcakit.learn.stylometry import text_baselines
 
 TOPICS = {"target": "category", "text": "text"}
 COLLECTIONS: dict[str, dict[str, Any]] = {

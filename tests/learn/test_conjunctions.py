@@ -12,7 +12,7 @@ from fcakit.learn.weighted.learner import Learner
 
 
 def shares(ensemble, context):
-    return softmax(ensemble.scores(context, len(ensemble.base)), axis=1)
+    return softmax(ensemble.scores(context), axis=1)
 
 
 def log_loss(ensemble, context, labels):

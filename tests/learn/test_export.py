@@ -152,7 +152,8 @@ def test_a_released_model_keeps_its_answer_where_nothing_matches(tmp_path):
     frame = table(km=range(30), hue=["red", "tan"])
     model = with_random_hypotheses(frame, 0)
     learned = model[-1]._learned
-    ensemble = replace(learned.ensemble.take(np.arange(2)), base=np.zeros(1))
+    old, two = learned.ensemble, np.arange(2)
+    ensemble = Ensemble(old.generators.take(two), old.classes[two], old.weights[two], 0 * old.base)
     model[-1]._learned = replace(learned, ensemble=ensemble, fallback=np.array([0.1, 0.9]))
     assert "default" in {decision.outcome for decision in fcakit.decide(model, frame)}
     check(model, frame, tmp_path)

@@ -5,7 +5,7 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 
 from fcakit import Context, HypothesisClassifier, TextScaler
-from fcakit.learn.stylometry import text_baselines
+from fcakit.learn.evaluation.stylometry import text_baselines
 from fcakit.learn.weighted import markers
 from fcakit.learn.weighted.confidence import calibrated
 
@@ -26,7 +26,7 @@ def fitted(texts, labels, weights=None, **options):
     scaler = TextScaler()
     X = scaler.fit_transform(texts, labels)
     ensemble = markers.fit_markers(Context(X), labels, weights, X.terms, **options)
-    return ensemble, lambda new: softmax(ensemble.scores(scaler.context(new), max(labels) + 1), 1)
+    return ensemble, lambda new: softmax(ensemble.scores(scaler.context(new)), 1)
 
 
 @pytest.mark.parametrize(("each", "length"), [(1, 3000), (2, 3000), (20, 500), (600, 60)])
@@ -97,7 +97,7 @@ def test_a_saved_scaler_can_be_learned_from_again():
     texts = written(labels, 500, 0.6)
     scaler = TextScaler().fit(texts)
     X = scaler._keeping(scaler.scaling_.attributes[::-3]).transform(texts)
-    scores = markers.fit_markers(Context(X), labels, None, X.terms).scores(Context(X), 2)
+    scores = markers.fit_markers(Context(X), labels, None, X.terms).scores(Context(X))
     assert scores.argmax(1).tolist() == labels.tolist()
 
 

@@ -103,3 +103,15 @@ def test_no_output_has_raw_control_characters(options, tmp_path):
     texts += [(tmp_path / "lines.txt").read_text("utf-8")]
     texts += [] if "rule" in options else [repr(fcakit.scorecard(model))]
     assert not [text for text in texts if re.search("[\x1b\u202e]", text)]
+
+
+@pytest.mark.parametrize("scalers", [[], [TableScaler()]])
+def test_a_model_holds_only_the_thresholds_that_it_shows(scalers, tmp_path):
+    salaries = [51234 + 1111 * k for k in range(12)]
+    staff = {"salary": salaries, "born": [f"19{60 + 5 * k % 12}-03-17" for k in range(12)]}
+    model = make_pipeline(*scalers, HypothesisClassifier()).fit(staff, [0] * 6 + [1] * 6)
+    text, card = saved(model, tmp_path / "m"), str(fcakit.scorecard(model))
+    held = {cell for cell in map(str, salaries + staff["born"]) if cell in text}
+    assert held and all(cell in card for cell in held)
+    loaded = fcakit.load_model(tmp_path / "m")
+    assert np.array_equal(loaded.predict_proba(staff), model.predict_proba(staff))

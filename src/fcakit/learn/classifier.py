@@ -69,11 +69,7 @@ class HypothesisClassifier(FittedClassifier, ClassifierMixin, BaseEstimator):  #
         X, options = unwrapped(X), None
         if self.rule == "weighted":
             seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-            options = {
-                "seed": seed,
-                "tolerance": self.tolerance,
-                "max_hypotheses": self.max_hypotheses,
-            }
+            options = seed, self.tolerance, self.max_hypotheses
         data = checked(self, X, reset=True), texts_of(X), y
         return self._adopt(learn(*data, sample_weight, groups, self.class_weight, options))
 
@@ -130,7 +126,7 @@ class HypothesisClassifier(FittedClassifier, ClassifierMixin, BaseEstimator):  #
         >>> model.decide([[0, 0]])
         [Decision(label=None, outcome='undetermined', confidence=0.5)]
         """
-        return self._fitted().decisions(*self._learned.judged(*self._objects(X)), self.threshold)
+        return self._decided(X)[1]
 
     def to_dict(self) -> dict[str, Any]:
         """Describe the fitted classifier, as `save_model` does.
@@ -177,12 +173,6 @@ class HypothesisClassifier(FittedClassifier, ClassifierMixin, BaseEstimator):  #
     def _fitted(self) -> Learned:
         check_is_fitted(self, "classes_")
         return super()._fitted()
-
-    @property
-    def _holds_precedents(self) -> bool:
-        """Whether what is saved or pickled has the rows."""
-        kept = self.keep_precedents or self._fitted().ensemble is None
-        return bool(kept) and self._fitted().training is not None
 
     def _training(self) -> Training:
         if (training := self._fitted().training) is None:

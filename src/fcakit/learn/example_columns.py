@@ -14,6 +14,7 @@ from fcakit.formats.source import Source, remark
 from fcakit.learn.example_set import Examples, listed
 from fcakit.scaling.fitted import Scales, Scaling
 from fcakit.scaling.scales import ObjectNames
+from fcakit.scaling.thresholds import Thresholds
 from fcakit.tables.cells.booleans import YES
 from fcakit.tables.column import Column
 from fcakit.tables.table import Table
@@ -28,8 +29,9 @@ def known_rows(table: Table, model: Scaling) -> Examples:
     """The rows of a table, for a model that scales them so."""
     _require_cells(table)
     model.apply(table)  # a missing column or a bad cell is reported under this file's name
-    used = (name for name, scale in model.scales.items() if scale.attributes(name))
-    return Examples(table, _names(table.drop(*used)) or _positions(table))
+    used = (n for n, s in model.scales.items() if s.attributes(n) or isinstance(s, Thresholds))
+    others = table.drop(*(name for name in used if name in table))
+    return Examples(table, _names(others) or _positions(table))
 
 
 def rows_or_texts(

@@ -1,20 +1,24 @@
 """What the classifier does once it is fitted. It needs no scikit-learn, which is slow to import."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakit.compiled.types import Floats
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.arguments import fraction, whole
+from fcakit.core.labels import Labels
 from fcakit.core.sets import MAX_SIDE
-from fcakit.learn.explain.explanation import Explanation
+from fcakit.learn.explain.explanation import Decision, Explanation
 from fcakit.learn.inputs import checked, context_of, texts_of
 from fcakit.learn.learned import Learned
 from fcakit.learn.saved import learned_from
 from fcakit.learn.scalers.fitted import FittedScaler, TermRates, loading, unwrapped
+
+_Names = Iterable[object] | None
 
 
 class FittedClassifier:
@@ -75,7 +79,18 @@ class FittedClassifier:
         >>> model.explain([[1, 1]])[0].opposing
         ( 1.00  1 → b,)
         """
-        return self._fitted().explanations(*self._objects(X), self.threshold, self.keep_precedents)
+        return self._explained(X)
+
+    def _explained(self, X: Any, names: _Names = None) -> list[Explanation]:
+        objects = self._objects(X, names)
+        return self._learned.explanations(*objects, self.threshold, self.keep_precedents)
+
+    def _decided(self, X: Any, names: _Names = None) -> tuple[Labels, list[Decision], Floats]:
+        """The objects' names, decisions and probabilities."""
+        context, texts = self._objects(X, names)
+        scores, shares = self._learned.judged(context, texts)
+        decisions = self._learned.decisions(scores, shares, self.threshold)
+        return context._object_labels, decisions, shares
 
     def _check_parameters(self) -> None:
         if self.rule not in ("weighted", "strict"):
@@ -94,15 +109,23 @@ class FittedClassifier:
         self.classes_, self.class_count_ = learned.classes, learned.sizes
         return self
 
-    def _objects(self, X: Any) -> tuple[Context, TermRates | None]:
+    def _objects(self, X: Any, names: _Names = None) -> tuple[Context, TermRates | None]:
         """New objects with the model's attributes, and their rates if they are texts."""
         learned, X = self._fitted(), unwrapped(X)
         context = context_of(checked(self, X, reset=False), learned.scaler, learned.attributes)
+        if names is not None:
+            context = Context(context._rows, names, context._attribute_labels)
         return context, texts_of(X, learned.attributes)
 
     def _fitted(self) -> Learned:
         self._check_parameters()
         return self._learned
+
+    @property
+    def _holds_precedents(self) -> bool:
+        """Whether what is saved or pickled has the rows."""
+        kept = self.keep_precedents or self._fitted().ensemble is None
+        return bool(kept) and self._learned.training is not None
 
 
 class FittedPipeline(NamedTuple):

@@ -12,7 +12,8 @@ from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
 from fcakit.core.labels import Labels
 from fcakit.core.sets import Sets
-from fcakit.learn.scalers.fitted import FittedTableScaler, Scaled, TermRates, has_names
+from fcakit.learn.scalers.columns import validated
+from fcakit.learn.scalers.fitted import FittedTableScaler, Scaled, TermRates
 from fcakit.scaling.fitted import Scales, Scaling
 from fcakit.scaling.scales import Boolean
 from fcakit.scaling.texts.cuts import Cuts
@@ -43,55 +44,22 @@ InnerScaler = FittedTableScaler | Cuts | Absences | None
 
 
 def checked(estimator: Any, X: Any, reset: bool) -> Any:
-    """Matrices after scikit-learn's checks. What has named columns is matched by name instead."""
+    """A scaler's output as a context, and anything else as it is, once it is `validated`."""
     if isinstance(X, Scaled) and X.labels:
         objects, attributes = X.labels
         X = Context(X, objects, attributes)
     if _are_texts(X):
         raise InputError("texts need a scaler: make_pipeline(TextScaler(), HypothesisClassifier())")
-    if isinstance(X, Context) or has_names(X):
-        if reset:
-            _note_columns(estimator, X)
-        return X
-    from sklearn.utils.validation import check_array, validate_data
-
-    if isinstance(X, list | tuple):
-        X = np.array(X, object)
-    finite = issparse(X)  # an empty cell there means zero
-    X = check_array(
-        X, accept_sparse="csr", dtype=None, ensure_all_finite=finite, estimator=estimator
-    )
-    if reset:
-        validate_data(estimator, X, skip_check_array=True)
-    elif X.shape[1] != getattr(estimator, "n_features_in_", X.shape[1]):
-        raise InputError(
-            f"X has {X.shape[1]} features, but {type(estimator).__name__} is expecting "
-            f"{estimator.n_features_in_} features as input"
-        )
-    return X
-
-
-def _note_columns(estimator: Any, X: Any) -> None:
-    """Set scikit-learn's ``n_features_in_``, and ``feature_names_in_`` if the names are strings."""
-    names: Any
-    if isinstance(X, Context):
-        count, names = X.shape[1], X._attribute_labels.given
-    else:
-        names = list(X.columns) if hasattr(X, "iloc") else [n for n in table_of(X).names if n]
-        count, names = len(names), all(isinstance(name, str) for name in names) and names
-    estimator.n_features_in_ = count
-    vars(estimator).pop("feature_names_in_", None)
-    if names:
-        estimator.feature_names_in_ = np.array(names, object)
+    return validated(estimator, X, reset, sparse=True)
 
 
 def rows_of(X: Any, rows: Indices) -> Any:
-    """Some rows of whatever `checked` gives. They may repeat."""
+    """Some rows of a context, a table, a matrix or a list. They may repeat."""
     from sklearn.utils import _safe_indexing  # public, despite its name
 
     if isinstance(X, Context):
         return Context(X._rows.take(rows), X._object_labels.take(rows), X._attribute_labels)
-    return table_of(X).take(rows) if isinstance(X, Table | dict | list) else _safe_indexing(X, rows)
+    return table_of(X).take(rows) if isinstance(X, Table | dict) else _safe_indexing(X, rows)
 
 
 def _are_texts(X: Any) -> bool:

@@ -28,8 +28,6 @@ from fcakit.learn.strict.lazy import matches
 from fcakit.learn.strict.rule import outcomes
 from fcakit.learn.weighted.ensemble import Ensemble
 
-MOST_CLASSES = 1000
-
 
 @dataclass(frozen=True, eq=False)
 class Learned:
@@ -69,7 +67,7 @@ class Learned:
         return counts_of(self.ensemble, self.training)
 
     def without_rows(self) -> "Learned":
-        """PrecedentCounts in place of the precedents. Of their names, only those of files stay."""
+        """Counts in place of the precedents. Of their names, only those of files stay."""
         counts = self.counts if self.cites_files else self.counts._replace(citations=None)
         return replace(self, training=None, saved_counts=counts, saved_rates=self.class_rates)
 
@@ -97,7 +95,7 @@ class Learned:
         if self.ensemble is None:
             scores = self._witnesses(context)[2]
         else:
-            scores = self.ensemble.scores(context, len(self.classes))
+            scores = self.ensemble.scores(context)
         return scores, self._probabilities(scores, texts)
 
     def decisions(self, scores: Floats, shares: Floats, threshold: float) -> list[Decision]:
@@ -179,6 +177,7 @@ class Learned:
         found, parts = matches(known._rows, labels, len(self.classes), context._rows)
         classes, objects = np.nonzero(found.T)
         parts = [part.take(objects[classes == k]) for k, part in enumerate(parts)]
-        witnesses = Ensemble(joined(parts, context.shape[1]), classes, np.ones(len(classes)))
+        generators, base = joined(parts, context.shape[1]), np.zeros(len(self.classes))
+        witnesses = Ensemble(generators, classes, np.ones(len(classes)), base)
         extents = Sets(np.arange(len(classes) + 1), objects.astype(np.int32), context.shape[0])
         return witnesses, extents, found.astype(np.float64)

@@ -42,7 +42,7 @@ def describe_model(model: Any) -> dict[str, Any]:
         "classes": dict(zip(learned.classes.tolist(), learned.sizes.tolist(), strict=True)),
         "objects": int(learned.sizes.sum()),
         "attributes": learned.attributes.size,
-        "hypotheses": len(classifier.hypotheses_),
+        "hypotheses": len(set(learned.counts.concepts)) if learned.ensemble else 0,
         "holds": "names, classes and attributes" if classifier._holds_precedents else holds,
     }
 

@@ -1,11 +1,9 @@
 """Questions to a fitted model, which is a classifier or a pipeline that ends in one."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from fcakit.core.errors import InputError
-from fcakit.core.labels import Labels
 from fcakit.learn.explain.explanation import Decision, Explanation
 from fcakit.learn.fitted import FittedClassifier, FittedPipeline
 from fcakit.learn.scalers.fitted import FittedScaler
@@ -46,12 +44,7 @@ def explain(model: Any, X: Any, *, names: Iterable[object] | None = None) -> lis
     ( 1.00  1 → b,)
     """
     classifier, X = last_step(model, X)
-    return classifier.explain(X) if names is None else renamed(classifier.explain(X), names)
-
-
-def renamed(explanations: list[Explanation], names: Iterable[object]) -> list[Explanation]:
-    pairs = zip(explanations, Labels("object", len(explanations), names), strict=True)
-    return [replace(explanation, name=name) for explanation, name in pairs]
+    return classifier._explained(X, names)
 
 
 def steps_of(model: Any) -> "tuple[list[Any], HypothesisClassifier]":

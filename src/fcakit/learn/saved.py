@@ -13,9 +13,9 @@ from fcakit.core.labels import Labels
 from fcakit.core.sets import MAX_SIDE, Sets, checked_positions, offsets_of
 from fcakit.learn.explain.evidence import Citations, PrecedentCounts, Training
 from fcakit.learn.inputs import Absences, InnerScaler, as_written
-from fcakit.learn.learned import MOST_CLASSES, Learned
+from fcakit.learn.learned import Learned
 from fcakit.learn.scalers.fitted import FittedScaler, FittedTableScaler
-from fcakit.learn.weighted.ensemble import Ensemble
+from fcakit.learn.weighted.ensemble import MOST_CLASSES, Ensemble
 from fcakit.scaling.texts.cuts import Cuts
 
 _HEAVIEST = 1e9  # far more than any fit gives, and far from overflowing in a sum
@@ -36,7 +36,7 @@ def as_dict(learned: Learned) -> dict[str, Any]:
     }
     if ensemble is not None:
         each = zip(ensemble.generators, ensemble.classes, ensemble.weights, strict=True)
-        saved["base"] = np.broadcast_to(ensemble.base, len(learned.classes)).tolist()
+        saved["base"] = ensemble.base.tolist()
         saved["generators"] = [
             {"attributes": members.tolist(), "class": int(label), "weight": float(weight)}
             for members, label, weight in each
@@ -119,7 +119,7 @@ def _first_fallback(sizes: Int64s, ensemble: Ensemble | None, training: Training
     assert training is not None
     shares = sizes / sizes.sum()
     if ensemble is not None:
-        unmatched = ~ensemble.scores(training.context, len(sizes)).any(axis=1)
+        unmatched = ~ensemble.scores(training.context).any(axis=1)
         shares += np.bincount(training.labels[unmatched], minlength=len(sizes))
     return shares / shares.sum()  # type: ignore[no-any-return]
 
@@ -135,9 +135,7 @@ def _classes(saved: Any) -> NDArray[Any]:
 
 def _scaler(saved: Any, width: int) -> InnerScaler:
     if saved["table"] is not None:
-        from fcakit.learn.scalers.table import TableScaler
-
-        return TableScaler.from_dict(saved["table"])
+        return FittedTableScaler.from_dict(saved["table"])
     if saved["cuts"] is not None:
         cuts = Cuts.from_dict(saved["cuts"], saved["columns"])
         if len(cuts.columns) != width:

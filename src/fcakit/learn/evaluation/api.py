@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing  # public, despite its name
 from threadpoolctl import threadpool_limits
 
 from fcakit.compiled.types import Floats, Indices
@@ -18,7 +17,7 @@ from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.labels import Labels
 from fcakit.core.support.parallel import in_order, thread_count
-from fcakit.core.support.progress import counted
+from fcakit.core.support.progress import Bar
 from fcakit.learn.classifier import HypothesisClassifier
 from fcakit.learn.evaluation.baselines import rivals
 from fcakit.learn.evaluation.folds import splits_of
@@ -28,7 +27,7 @@ from fcakit.learn.explain.explanation import Decision
 from fcakit.learn.inputs import rows_of
 from fcakit.learn.pipelines import classifier_of, last_step
 from fcakit.learn.strict.rule import labels_in
-from fcakit.tables.table import Table, table_of
+from fcakit.tables.table import table_of
 
 _OWN, _BASE_RATE = "", "base rate"
 
@@ -97,12 +96,12 @@ def evaluate(
         return fold
 
     done: list[_Fold] = []
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), Bar("Evaluating", progress) as bar:
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes is greater than 50%")
-        finished = in_order(run, splits, thread_count(jobs))
-        for _ in counted((_kept(f, done) for f in finished), size, "Evaluating", progress):
-            pass
+        for fold in in_order(run, splits, thread_count(jobs)):
+            done.append(fold)
+            bar.share = len(done) / len(splits)
     order = np.argsort(np.concatenate([held for _, held in splits]))
     shared = [name for name in done[0].answers if all(name in f.answers for f in done)]
     answers = {name: _joined([fold.answers[name] for fold in done], order) for name in shared}
@@ -130,10 +129,7 @@ class _Labelled(NamedTuple):
 
     def take(self, rows: Indices) -> "_Labelled":
         X = self.data
-        if isinstance(X, Mapping):
-            X = dict(_safe_indexing(list(X.items()), rows))
-        else:
-            X = rows_of(X, rows) if isinstance(X, Table | Context) else _safe_indexing(X, rows)
+        X = dict(rows_of(list(X.items()), rows)) if isinstance(X, Mapping) else rows_of(X, rows)
         return _Labelled(X, self.labels[rows], None if self.groups is None else self.groups[rows])
 
 
@@ -174,18 +170,15 @@ def _fitted(model: Any, precedents: _Labelled) -> Any:
 
 def _decided(fitted: Any, X: Any, classes: Sequence[Any]) -> _Fold:
     classifier, X = last_step(fitted, X)
-    learned = classifier._fitted()
-    context, texts = classifier._objects(X)
-    scores, own = learned.judged(context, texts)
-    decisions = learned.decisions(scores, own, classifier.threshold)
+    (names, decisions, own), learned = classifier._decided(X), classifier._learned
     shares = None if learned.ensemble is None else _spread(own, learned.classes, classes)
-    rates = np.tile(learned.sizes / learned.sizes.sum(), (len(scores), 1))
-    commonest = [learned.classes.tolist()[learned.sizes.argmax()]] * len(scores)
+    rates = np.tile(learned.sizes / learned.sizes.sum(), (len(own), 1))
+    commonest = [learned.classes.tolist()[learned.sizes.argmax()]] * len(own)
     answers = {
         _OWN: Answers([decision.label for decision in decisions], shares),
         _BASE_RATE: Answers(commonest, _spread(rates, learned.classes, classes)),
     }
-    return _Fold(decisions, answers, context._object_labels)
+    return _Fold(decisions, answers, names)
 
 
 def _answers(rival: Any, X: Any, classes: Sequence[Any]) -> Answers:
@@ -201,11 +194,6 @@ def _spread(shares: Floats, own: NDArray[Any], classes: Sequence[Any]) -> Floats
     spread = np.full((len(shares), len(classes)), np.nan)
     spread[:, list(map(classes.index, own.tolist()))] = shares
     return spread
-
-
-def _kept(fold: _Fold, done: list[_Fold]) -> list[Decision]:
-    done.append(fold)
-    return fold.decisions
 
 
 def _joined(parts: list[Answers], order: Indices) -> Answers:

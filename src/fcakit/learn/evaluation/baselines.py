@@ -15,10 +15,9 @@ from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 from fcakit.compiled.types import Floats, Indices
 from fcakit.core.derivation import frequencies
 from fcakit.core.inputs.text import PLAIN
+from fcakit.learn.evaluation.stylometry import text_baselines
 from fcakit.learn.pipelines import steps_of
-from fcakit.learn.scalers.table import TableScaler
-from fcakit.learn.scalers.text import TextScaler
-from fcakit.learn.stylometry import text_baselines
+from fcakit.learn.scalers.fitted import FittedTableScaler, FittedTextScaler
 from fcakit.scaling.thresholds import Thresholds
 
 _MOST_DENSE = 500  # only so many of the commonest categories or sparse columns are made dense
@@ -31,7 +30,7 @@ def rivals(fitted: Any, X: Any, y: NDArray[Any], new: Any) -> Iterator[tuple[str
     :param fitted: the model that was fitted on ``X``. The baselines get the columns that it got.
     """
     before = steps_of(fitted)[0]
-    if before and isinstance(before[0], TextScaler):
+    if before and isinstance(before[0], FittedTextScaler):
         yield from ((name, way.fit(X, y), new) for name, way in text_baselines().items())
         return
     known, unknown = _features(fitted, X, new)
@@ -55,21 +54,20 @@ def _features(fitted: Any, *parts: Any) -> list[Any]:
     """The precedents and other objects as matrices, with amounts not yet cut into thresholds."""
     before, classifier = steps_of(fitted)
     learned = classifier._fitted()
-    scaler = before.pop() if before and isinstance(before[-1], TableScaler) else learned.scaler
+    is_last = before and isinstance(before[-1], FittedTableScaler)
+    scaler = before.pop() if is_last else learned.scaler
     for step in before:
         parts = tuple(map(step.transform, parts))
-    if isinstance(scaler, TableScaler):
-        origins, counts = (
-            scaler.scaling_._labels.origins,
-            frequencies(scaler.context(parts[0])._rows),
-        )
+    if isinstance(scaler, FittedTableScaler):
+        origins = scaler.scaling_._labels.origins
+        counts = frequencies(scaler.context(parts[0])._rows)
         kept = _fullest(counts * [origins[m].comparison != "range" for m in range(len(counts))])
         return [_numbers(scaler, X, np.sort(kept)) for X in parts]
     matrices = (X if issparse(X) else classifier._objects(X)[0].to_sparse() for X in parts)
     return [csr_array(matrix, dtype=np.float64) for matrix in matrices]
 
 
-def _numbers(scaler: TableScaler, X: Any, categories: Indices) -> Floats:
+def _numbers(scaler: FittedTableScaler, X: Any, categories: Indices) -> Floats:
     """A column for each number or date, and one of 0 and 1 for each of these attributes."""
     table = scaler._aligned(X)
     columns = [scaler.scaling_.apply(table)._rows.restrict(categories).to_dense()]

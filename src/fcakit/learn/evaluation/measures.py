@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.stats import rankdata
+from sklearn.metrics import roc_auc_score
 
 from fcakit.compiled.types import Floats, Int64s
 
@@ -47,13 +47,10 @@ def quality_of(answers: Answers, labels: Sequence[Any], classes: Sequence[Any]) 
 
 
 def _auc(shares: Floats, own: Int64s) -> float | None:
-    """The mean over the classes, each against the rest, by the Mann-Whitney statistic."""
+    """The mean over the classes, each against the rest."""
     areas = []
     for k, column in enumerate(shares.T):
-        known = ~np.isnan(column)
-        inside = own[known] == k
-        size, rest = np.count_nonzero(inside), np.count_nonzero(~inside)
-        if size and rest:
-            ranks = rankdata(column[known].round(12))[inside]
-            areas.append((ranks.sum() - size * (size + 1) / 2) / (size * rest))
+        inside = own[known := ~np.isnan(column)] == k
+        if inside.any() and not inside.all():
+            areas.append(roc_auc_score(inside, column[known].round(12)))
     return float(np.mean(areas)) if areas else None

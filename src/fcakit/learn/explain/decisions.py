@@ -9,7 +9,6 @@ import numpy as np
 from fcakit.compiled.types import Floats
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.text import fold
-from fcakit.core.labels import Labels
 from fcakit.core.results import Field
 from fcakit.core.support.display import aligned, plural, shortened, visible
 from fcakit.core.support.files import File, writing
@@ -17,8 +16,9 @@ from fcakit.formats.output.records import Chunk, Writer, json_document
 from fcakit.formats.output.styles import by_ending
 from fcakit.learn.explain.columns import ColumnResult, objects
 from fcakit.learn.explain.explanation import WEIGHTED_OUTCOMES, Decision, Explanation, percent
-from fcakit.learn.pipelines import class_titles, last_step, renamed, steps_of
-from fcakit.learn.scalers.fitted import FittedTableScaler, has_names
+from fcakit.learn.pipelines import class_titles, last_step, steps_of
+from fcakit.learn.scalers.columns import has_names
+from fcakit.learn.scalers.fitted import FittedTableScaler
 from fcakit.scaling.scales import Dichotomic, Nominal
 from fcakit.scaling.spellings import Spellings
 from fcakit.tables.cells.text import MISSING
@@ -103,18 +103,10 @@ class Decisions(ColumnResult[Decision]):
             return
         # Few lines differ after the name, so each such ending is laid out once.
         columns, names = self._columns, list(map(visible, self.names))
-        keys = list(
-            zip(
-                columns["class"],
-                columns["outcome"],
-                map(percent, columns["confidence"].tolist()),
-                strict=True,
-            )
-        )
-        distinct = list(dict.fromkeys(keys))
-        endings = dict(
-            zip(distinct, aligned([_cells(*key) for key in distinct], "<<", _WIDEST), strict=True)
-        )
+        sure = map(percent, columns["confidence"].tolist())
+        keys = list(zip(columns["class"], columns["outcome"], sure, strict=True))
+        cells = {key: _cells(*key) for key in set(keys)}
+        endings = dict(zip(cells, aligned(list(cells.values()), "<<", _WIDEST), strict=True))
         width = min(_WIDEST, max(map(len, names)))
         lines = (f"{name:{width}}  {endings[key]}\n" for name, key in zip(names, keys, strict=True))
         yield "".join(lines).encode(errors="replace")
@@ -171,21 +163,18 @@ def classify(
     0  ridge  hard
     """
     classifier, scaled = last_step(model, X)
-    learned, (context, texts) = classifier._fitted(), classifier._objects(scaled)
-    remark_on_unknown(model, X)
-    names = context.objects if names is None else Labels("object", context.shape[0], names).names
-    columns: dict[str, Any] = {"name": objects(names)}
+    columns: dict[str, Any] = {}
     if explain:
-        found = renamed(classifier.explain(scaled), names)
-        columns["explanation"] = objects(found)
-        decisions = [why.decision for why in found]
+        found = columns["explanation"] = objects(classifier._explained(scaled, names))
+        names, decisions = [why.name for why in found], [why.decision for why in found]
         shares = np.array([[*why.probabilities.values()] for why in found])
     else:
-        scores, shares = learned.judged(context, texts)
-        decisions = learned.decisions(scores, shares, classifier.threshold)
+        names, decisions, shares = classifier._decided(scaled, names)
+    remark_on_unknown(model, X)
+    columns["name"] = objects(names)
     columns["class"] = objects(decision.label for decision in decisions)
     columns["outcome"] = objects(decision.outcome for decision in decisions)
-    columns["probabilities"] = shares.reshape(-1, len(learned.classes))
+    columns["probabilities"] = shares.reshape(-1, len(classifier.classes_))
     columns["confidence"] = columns["probabilities"].max(axis=1)
     return Decisions(columns, class_titles(classifier))
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from fcakit.compiled.types import Indices, Int64s
 from fcakit.core.context import Context
+from fcakit.core.inclusion import random_codes
 from fcakit.core.sets import Sets, joined, offsets_of
 from fcakit.learn.scalers.fitted import TermRates
 from fcakit.learn.weighted.ensemble import Ensemble
@@ -39,18 +40,20 @@ class PrecedentCounts(NamedTuple):
     precedents: Int64s
     counterexamples: Int64s
     concepts: Sequence[int]
-    """For each generator, the first one that has the same precedents."""
+    """For each generator, the first one of its class that has the same precedents."""
     citations: Citations | None = None
 
 
 def counts_of(ensemble: Ensemble, training: Training) -> PrecedentCounts:
     context, labels, texts = training
     tallies = np.zeros((2, len(ensemble.weights)), np.int64)
+    keys, codes = np.zeros(len(ensemble.weights), np.int64), random_codes(len(labels))
     cited: tuple[list[Sets], list[Sets]] = [], []
     left = None if texts is None or texts.naming == "rows" else np.tile(_quotas(texts), (2, 1))
-    for part, extents in ensemble._extents(context):
+    for part, extents in ensemble.extents(context):
         owners = extents.owners
         own = labels[extents.members] == ensemble.classes[part][owners]
+        keys[part] = np.diff(offsets_of(codes[extents.members] * own)[extents.offsets])
         for side, chosen in enumerate([own, ~own]):
             tallies[side, part] = np.diff(offsets_of(chosen)[extents.offsets])
             if left is not None:
@@ -58,7 +61,8 @@ def counts_of(ensemble: Ensemble, training: Training) -> PrecedentCounts:
                 cited[side].append(Sets.from_pairs(*pairs, len(extents), len(labels)))
     lists = (joined(parts, len(labels)) for parts in cited)
     citations = None if left is None else Citations(context.objects, *lists)
-    return PrecedentCounts(tallies[0], tallies[1], ensemble.concepts(context, labels), citations)
+    _, firsts, alike = np.unique(keys + ensemble.classes, return_index=True, return_inverse=True)
+    return PrecedentCounts(tallies[0], tallies[1], firsts[alike].tolist(), citations)
 
 
 def _within_quotas(owners: Indices, texts: Indices, left: Int64s) -> tuple[Indices, Indices]:

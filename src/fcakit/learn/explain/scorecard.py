@@ -14,7 +14,7 @@ from fcakit.learn.explain.hypothesis import conditions_of, conjunction, quoted
 from fcakit.learn.inputs import texts_of
 from fcakit.learn.learned import Learned
 from fcakit.learn.pipelines import class_titles, classifier_of, steps_of
-from fcakit.learn.scalers.text import TextScaler
+from fcakit.learn.scalers.fitted import FittedTextScaler
 from fcakit.learn.weighted.ensemble import Ensemble
 
 _BASE = "(base score)"
@@ -143,7 +143,7 @@ def scorecard(model: Any) -> Scorecard:
     rows = np.append(np.full(len(sizes), sizes.sum()), counts.precedents + counts.counterexamples)
     columns = {
         "class": objects(learned.classes[labels].tolist()),
-        "points": np.append(np.broadcast_to(ensemble.base, len(sizes)), ensemble.weights),
+        "points": np.append(ensemble.base, ensemble.weights),
         "conditions": objects([*[_BASE] * len(sizes), *texts]),
         "rows": rows,
         "hit_rate": np.append(sizes, counts.precedents) / np.maximum(1, rows),
@@ -168,7 +168,8 @@ def class_markers(model: Any) -> Markers:
     True
     """
     (learned, ensemble), scaler = _weighted(model), [None, *steps_of(model)[0]][-1]
-    terms = isinstance(scaler, TextScaler) and texts_of(scaler._scaled([""]), learned.attributes)
+    scaled = isinstance(scaler, FittedTextScaler) and scaler._scaled([""])
+    terms = texts_of(scaled, learned.attributes)
     if not terms or (len(ensemble.weights) and not learned.class_rates):
         raise InputError("this model holds no rates of terms; fcakit.scorecard lists any model")
     sizes, classes, found = learned.sizes, learned.classes.tolist(), []

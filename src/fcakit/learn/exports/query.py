@@ -12,8 +12,10 @@ from fcakit.learn.exports.columns import SqlColumn, literal, quoted
 from fcakit.learn.inputs import Absences
 from fcakit.learn.learned import Learned
 from fcakit.learn.pipelines import classifier_of, scaler_of, target_of
-from fcakit.learn.scalers.table import TableScaler
+from fcakit.learn.scalers.fitted import FittedTableScaler
 from fcakit.learn.weighted.ensemble import Ensemble
+
+_Scaler = FittedTableScaler | Absences | None
 
 _RUN = 100  # terms of one sum. Both databases refuse expressions that are 1,000 deep.
 _ADDED = "decision", "confidence"
@@ -26,10 +28,10 @@ def query(model: Any, table: str | None) -> str:
     """
     classifier = classifier_of(model)
     learned = classifier._fitted()
-    scaler = scaler_of(model) or learned.scaler
+    scaler: object = scaler_of(model) or learned.scaler
     if learned.ensemble is None:
         raise InputError("the strict rule has no weights to export: it needs its precedents")
-    if not isinstance(scaler, TableScaler | Absences | None):
+    if not isinstance(scaler, _Scaler):
         raise InputError("only a model of a table's columns becomes SQL; export this one to csv")
     if not table:
         raise InputError("name the table that the query reads, as in --table customers")
@@ -44,11 +46,8 @@ def query(model: Any, table: str | None) -> str:
     )
     added = [f"{_nested(sql)} AS {name}" for sql, name in zip(subqueries, _ADDED, strict=True)]
     outputs = ["t.*", *added]
-    own = [
-        *(scaler.scaling_.scales if isinstance(scaler, TableScaler) else ()),
-        target_of(classifier),
-    ]
-    if taken := [name for name in own if str(name).lower() in _ADDED]:
+    own = scaler.scaling_.scales if isinstance(scaler, FittedTableScaler) else ()
+    if taken := [name for name in (*own, target_of(classifier)) if str(name).lower() in _ADDED]:
         warnings.warn(f"The table's own column {taken[0]!r} comes after the query's.", stacklevel=3)
         outputs = [*added, "t.*"]
     # DuckDB would otherwise give the rows in any order.
@@ -57,12 +56,12 @@ def query(model: Any, table: str | None) -> str:
     )
 
 
-def _odds(learned: Learned, ensemble: Ensemble, scaler: TableScaler | Absences | None) -> str:
+def _odds(learned: Learned, ensemble: Ensemble, scaler: _Scaler) -> str:
     """A query for the row ``t`` that gives each class's ``place``, ``label`` and ``odds``."""
     conditions, columns = _conditions(learned, ensemble, scaler)
     # The user's columns keep their names, so ours must differ from them.
     place, label, fallback = (_unused(name, columns) for name in ("place", "label", "fallback"))
-    base, cases = np.broadcast_to(ensemble.base, len(learned.classes)), []
+    base, cases = ensemble.base, []
     for k in range(len(base)):
         terms = [
             f"CASE WHEN {conditions[j]} THEN {_double(ensemble.weights[j])} ELSE 0 END"
@@ -92,12 +91,12 @@ def _odds(learned: Learned, ensemble: Ensemble, scaler: TableScaler | Absences |
 
 
 def _conditions(
-    learned: Learned, ensemble: Ensemble, scaler: TableScaler | Absences | None
+    learned: Learned, ensemble: Ensemble, scaler: _Scaler
 ) -> tuple[list[str], list[SqlColumn]]:
     """Each generator in SQL, and the columns that they read."""
     attributes, scales = learned.attributes, {}
     origins, absent = attributes.origins, set()
-    if isinstance(scaler, TableScaler):
+    if isinstance(scaler, FittedTableScaler):
         labels, scales = scaler.scaling_._labels, scaler.scaling_.scales
         origins = labels.take(labels.locate(attributes.names)).origins
     elif scaler is not None:  # the last attributes say that a cross is absent

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fcakit.compiled.jit import kernel
-from fcakit.compiled.types import Floats, Indices, Int32s, Int64s
+from fcakit.compiled.types import Indices, Int32s, Int64s
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.inclusion import random_codes
@@ -30,20 +30,22 @@ def learn(
     sample_weight: Any,
     groups: Any,
     class_weight: Any,
-    options: dict[str, Any] | None,
+    options: tuple[int, float, int | None] | None,
 ) -> Learned:
-    """Fit the weighted rule with these ``options``, or without any the strict rule."""
+    """Fit the weighted rule with a seed, a tolerance and a limit, or else the strict rule."""
     target, count = checked_target(y), X.shape[0] if hasattr(X, "shape") else len(table_of(X))
     if len(target) != count:
         raise InputError(f"there are {count:,} objects, but {len(target):,} labels")
-    if groups is not None and len(groups := list(groups)) != count:
-        raise InputError(f"there are {count:,} objects, but {len(groups):,} groups")
+    if groups is not None:
+        groups = np.unique(list(map(str, groups)), return_inverse=True)[1]
+        if len(groups) != count:
+            raise InputError(f"there are {count:,} objects, but {len(groups):,} groups")
     weights = checked_weights(sample_weight, count)
     if not weights.all():
         kept = np.flatnonzero(weights)
         X, target, weights = rows_of(X, kept), target[kept], weights[kept]
         texts = texts and texts._replace(rates=texts.rates[kept], lengths=texts.lengths[kept])
-        groups = groups and [groups[g] for g in kept]
+        groups = None if groups is None else groups[kept]
     classes, labels = classes_of(target)
     factors = class_weights(class_weight, classes, labels, weights)[labels]
 
@@ -69,28 +71,23 @@ def learn(
     shares = np.bincount(labels, factors * weights) / (factors @ weights)
     if options is None:
         return replace(learned, fallback=shares)
+    seed, tolerance, most = options
+    size: dict[str, Any] = {"tolerance": tolerance, "max_hypotheses": most}
     if texts is not None:
-        sizes = {name: options[name] for name in ("tolerance", "max_hypotheses")}
-        ensemble = fit_markers(context, labels, _unless_ones(masses), texts, groups=groups, **sizes)
+        ensemble = fit_markers(context, labels, masses, texts, groups=groups, **size)
         learned = replace(learned, training=Training(context, labels, texts), fallback=shares)
         return replace(learned, ensemble=ensemble, cites_files=texts.naming == "files")
     context = Context(context._rows.take(copies), None, attributes) if copied else context
     rare, harmless = exposure(context)
     order, allowed = _row_order(context, labels[copies]), np.flatnonzero(~rare)
-    rows = context._rows
     if rare.any():
-        rows, attributes = rows.restrict(allowed), attributes.take(allowed)
+        context = Context(context._rows.restrict(allowed), None, attributes.take(allowed))
     chosen = copies[order]
-    context = Context(rows, None, attributes)
-    sources = groups and np.unique(list(map(str, groups)), return_inverse=True)[1][chosen]
-    weighted = labels[chosen], _unless_ones(masses[chosen])
-    ensemble = fit_conjunctions(context, *weighted, order=order, groups=sources, **options)
+    sources = None if groups is None else groups[chosen]
+    weighted = context, labels[chosen], masses[chosen]
+    ensemble = fit_conjunctions(*weighted, order=order, groups=sources, seed=seed, **size)
     ensemble = replace(ensemble, generators=ensemble.generators.renamed(allowed, len(rare)))
     return replace(learned, ensemble=ensemble, harmless=harmless)
-
-
-def _unless_ones(weights: Floats) -> Floats | None:
-    return None if np.all(weights == 1) else weights
 
 
 def _row_order(context: Context, labels: Indices) -> Indices:

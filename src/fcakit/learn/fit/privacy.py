@@ -1,4 +1,4 @@
-"""Which categories of a table could single out a precedent, as a name or an address does."""
+"""Which attributes of a table could single out a precedent, as a name or an address does."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -25,10 +25,13 @@ class Exposure(NamedTuple):
 
 def exposure(context: Context) -> Exposure:
     labels, width = context._attribute_labels, context.shape[1]
+    origins = labels.origins if labels.scaled else ()
     rare, harmless = np.zeros(width, np.bool_), np.ones(width, np.bool_)
+    # In a small table, the thresholds on a column are its very cells.
+    harmless[[m for m, origin in enumerate(origins) if origin.comparison == "range"]] = False
     categories = {
         m: origin
-        for m, origin in enumerate(labels.origins if labels.scaled else ())
+        for m, origin in enumerate(origins)
         if origin.comparison in ("=", "≠", "has")
         and not (origin.low or origin.high or origin.cells == "boolean")
     }

@@ -12,7 +12,7 @@ from sklearn.utils.validation import column_or_1d
 
 from fcakit.compiled.types import Floats, Indices, Int64s
 from fcakit.core.errors import InputError
-from fcakit.learn.learned import MOST_CLASSES
+from fcakit.learn.weighted.ensemble import MOST_CLASSES
 
 
 def checked_target(y: Any) -> NDArray[Any]:

@@ -1,6 +1,6 @@
 """What the scalers share."""
 
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +43,6 @@ class Scaler(FittedScaler, TransformerMixin, BaseEstimator, auto_wrap_output_key
         >>> scaler.get_feature_names_out(["mass"])[0].startswith("mass")
         True
         """
-        check_is_fitted(self)
         scaling = self.scaling_
         if input_features is not None and isinstance(scaling, Scaling):
             given, own = list(map(str, input_features)), list(filter(None, scaling.scales))
@@ -58,8 +57,12 @@ class Scaler(FittedScaler, TransformerMixin, BaseEstimator, auto_wrap_output_key
                 scaling = Scaling({n: scaling.scales[k] for n, k in zip(given, own, strict=True)})
         return np.array(scaling.attributes, object)
 
-    def _require_fitted(self) -> None:
-        check_is_fitted(self)
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name == "scaling_":
+                check_is_fitted(self)
+            return self.__getattribute__(name)
 
     def _output(self, scaled: Scaled, X: Any) -> Any:
         """The scaled form of X, in the container that scikit-learn's settings ask for."""

@@ -7,18 +7,19 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 
 from fcakit.compiled.types import Flags, Floats, Int64s
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
-from fcakit.core.frames import open_frame
 from fcakit.core.labels import Labels
 from fcakit.formats.corpora.corpus import FileTexts
+from fcakit.learn.scalers.columns import has_names, validated
 from fcakit.scaling.fitted import Scales, Scaling
 from fcakit.scaling.scales import Nominal
 from fcakit.scaling.specs import scale_of
 from fcakit.scaling.texts.api import Measured, TextScaling
+from fcakit.scaling.thresholds import Interordinal, Ordinal
 from fcakit.scaling.values import positions
 from fcakit.tables.table import Table, table_of
 
@@ -66,13 +67,6 @@ def unwrapped(X: Any) -> Any:
     return X if scaled is None or not np.array_equal(X.to_numpy(), scaled.toarray()) else scaled
 
 
-def has_names(X: Any) -> bool:
-    """Whether this is a table whose columns have names, and no mere matrix."""
-    if isinstance(X, list):
-        return bool(X) and isinstance(X[0], dict)
-    return not issparse(X) and (isinstance(X, Table | dict) or open_frame(X) is not None)
-
-
 @contextmanager
 def loading(what: str) -> Iterator[None]:
     """Whatever is wrong with saved data becomes one clear error."""
@@ -115,32 +109,6 @@ class FittedScaler:
     def _output(self, scaled: Scaled, X: Any) -> Any:
         return scaled
 
-    def _keeping(self, attributes: Collection[str]) -> Self:
-        """A scaler that gives any object these attributes as this one does, for a saved model.
-
-        It names no category that they do not name.
-        """
-        if not isinstance(self.scaling_, Scaling):
-            return self
-        scaler, wanted = copy(self), set(attributes)
-        scaling = scaler.scaling_ = Scaling(self.scaling_.scales)
-        scaling._spellings = dict(self.scaling_._spellings)
-        for name, scale in self.scaling_.scales.items():
-            if isinstance(scale, Nominal):
-                each = (
-                    (v, replace(scale, values=[v]).attributes(name)) for v in scale.values or ()
-                )
-                values = [value for value, names in each if wanted.intersection(names)]
-                scaling.scales[name] = replace(scale, values=values)
-                if seen := scaling._spellings.get(name):
-                    found = zip(seen.texts, positions(seen.texts, values), strict=True)
-                    texts = tuple(text for text, place in found if place is not None)
-                    scaling._spellings[name] = seen._replace(texts=texts)
-        return scaler
-
-    def _require_fitted(self) -> None:
-        """Only an estimator can be without its scaling."""
-
 
 class FittedTableScaler(FittedScaler):
     scaling_: Scaling
@@ -172,13 +140,11 @@ class FittedTableScaler(FittedScaler):
         return scaler
 
     def context(self, X: Any) -> Context:
-        table = self._aligned(X)
-        return self.scaling_.apply(table)
+        return self.scaling_.apply(self._aligned(X))
 
     def _aligned(self, X: Any) -> Table:
         """New rows under the names of the columns that were learned."""
-        self._require_fitted()
-        table, names = self._table(X, reset=False), list(filter(None, self.scaling_.scales))
+        names, table = list(filter(None, self.scaling_.scales)), self._table(X, reset=False)
         columns = [column for column in table.columns if column.name]
         numbered = list(map(str, range(len(names))))
         fitted_on_matrix = names == numbered and not set(names) & set(table.names)
@@ -195,12 +161,33 @@ class FittedTableScaler(FittedScaler):
         >>> list(fcakit.TableScaler().fit({"legs": [2, 4, 6]}).to_dict())
         ['scales', 'scaling']
         """
-        self._require_fitted()
         given = Scaling({str(name): scale_of(spec) for name, spec in (self.scales or {}).items()})
         return {"scales": given.to_dict(), "scaling": self.scaling_.to_dict()}
 
+    def _keeping(self, attributes: Collection[str]) -> Self:
+        """A scaler for a saved model, without the categories and thresholds of other attributes."""
+        scaler, wanted = copy(self), set(attributes)
+        scaling = scaler.scaling_ = Scaling(self.scaling_.scales)
+        scaling._spellings = dict(self.scaling_._spellings)
+
+        def needed(name: str, scale: Any, field: str) -> list[str]:
+            each = ((v, replace(scale, **{field: [v]})) for v in getattr(scale, field) or ())
+            return [value for value, part in each if wanted.intersection(part.attributes(name))]
+
+        for name, scale in self.scaling_.scales.items():
+            if isinstance(scale, Ordinal | Interordinal) and scale._values:
+                scaling.scales[name] = replace(scale, at=needed(name, scale, "at"))
+            elif isinstance(scale, Nominal):
+                values = needed(name, scale, "values")
+                scaling.scales[name] = replace(scale, values=values)
+                if seen := scaling._spellings.get(name):
+                    found = zip(seen.texts, positions(seen.texts, values), strict=True)
+                    texts = tuple(text for text, place in found if place is not None)
+                    scaling._spellings[name] = seen._replace(texts=texts)
+        return scaler
+
     def _table(self, X: Any, reset: bool) -> Table:
-        return table_of(X)
+        return table_of(validated(self, table_of(X) if has_names(X) else X, reset, sparse=False))
 
 
 class FittedTextScaler(FittedScaler):
@@ -229,7 +216,6 @@ class FittedTextScaler(FittedScaler):
         >>> fcakit.TextScaler().fit(["a ship", "a gull"]).context(["One ship"]).intent("0")
         ('ship',)
         """
-        self._require_fitted()
         return self.scaling_.apply(X).context
 
     def spans(self, text: str, attribute: str) -> list[tuple[int, int]]:
@@ -242,11 +228,9 @@ class FittedTextScaler(FittedScaler):
         >>> fcakit.TextScaler().fit(["a ship", "a gull"]).spans("Ship ahoy, a ship!", "ship")
         [(0, 4), (13, 17)]
         """
-        self._require_fitted()
         return self.scaling_.spans(text, attribute)
 
     def _scaled(self, X: Any) -> Scaled:
-        self._require_fitted()
         return self._with_rates(self.scaling_.apply(X), X)
 
     def _with_rates(self, measured: Measured, X: Any) -> Scaled:

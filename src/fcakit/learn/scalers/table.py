@@ -3,13 +3,13 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_array, validate_data
 
 from fcakit.compiled.types import Indices
-from fcakit.core.errors import InputError
 from fcakit.learn.scalers.base import Scaler
 from fcakit.learn.scalers.class_cuts import class_cuts
-from fcakit.learn.scalers.fitted import FittedTableScaler, has_names
+from fcakit.learn.scalers.columns import has_names
+from fcakit.learn.scalers.fitted import FittedTableScaler
+from fcakit.learn.weighted.ensemble import MOST_CLASSES
 from fcakit.scaling.fitted import Scaling, specs_of
 from fcakit.scaling.scales import Auto
 from fcakit.scaling.specs import scale_of
@@ -18,10 +18,8 @@ from fcakit.tables.column import Column
 from fcakit.tables.guess import headings
 from fcakit.tables.guess.columns import is_quantity
 from fcakit.tables.guess.identifiers import serial_numbers
-from fcakit.tables.table import Table, table_of
 
 _FEWEST_PARTS, _MOST_PARTS = 8, 32
-_MOST_CLASSES = 1000
 _MOST_CROSSES = 1 << 26  # a cell has a cross for each threshold, so large tables get fewer
 
 
@@ -74,22 +72,6 @@ class TableScaler(FittedTableScaler, Scaler):
         self.scaling_ = Scaling.fit(table, scales, booleans="dichotomic", numbers=numbers)
         return self
 
-    def _table(self, X: Any, reset: bool) -> Table:
-        """A matrix gets scikit-learn's checks."""
-        if has_names(X):
-            table = table_of(X)
-            if reset:
-                self.feature_names_in_ = np.array(list(filter(None, table.names)), object)
-                self.n_features_in_ = len(self.feature_names_in_)
-            return table
-        cells = np.array(X, object) if isinstance(X, list) else X
-        array = check_array(cells, dtype=None, ensure_all_finite=False, estimator=self)
-        if reset or not hasattr(self, "feature_names_in_"):
-            validate_data(self, array, reset=reset, skip_check_array=True)
-        elif array.shape[1] != self.n_features_in_:
-            raise InputError(f"there are {array.shape[1]} columns, not {self.n_features_in_}")
-        return table_of(array)
-
 
 def _class_codes(y: Any, rows: int) -> Indices | None:
     """A number for each row's class, or None if these are no classes."""
@@ -100,7 +82,7 @@ def _class_codes(y: Any, rows: int) -> Indices | None:
         cells.astype(str if cells.dtype == object else cells.dtype), return_inverse=True
     )
     amounts = classes.dtype.kind == "f" and not np.array_equal(classes, classes.round())
-    return None if amounts or len(classes) > _MOST_CLASSES else codes.ravel().astype(np.int16)
+    return None if amounts or len(classes) > MOST_CLASSES else codes.ravel().astype(np.int16)
 
 
 def _thresholds(column: Column, labels: Indices | None, parts: int) -> Interordinal:

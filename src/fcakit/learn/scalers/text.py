@@ -6,7 +6,6 @@ from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from fcakit.learn.scalers.base import Scaler
 from fcakit.learn.scalers.fitted import FittedTextScaler
@@ -104,7 +103,6 @@ class TextScaler(FittedTextScaler, Scaler):
         >>> fcakit.TextScaler().fit(["a ship", "a gull"]).to_dict()["terms"]
         ['a', 'gull', 'ship']
         """
-        check_is_fitted(self)
         return self.scaling_.to_dict()
 
     @classmethod

@@ -13,6 +13,7 @@ from fcakit.core.context import Context
 from fcakit.core.inclusion import keys_of, random_codes
 from fcakit.core.sets import Sets, offsets_of
 from fcakit.learn.weighted.attributes import Attributes, attributes_of
+from fcakit.learn.weighted.confidence import least_loss
 from fcakit.learn.weighted.descent import Terms
 from fcakit.learn.weighted.ensemble import Ensemble
 from fcakit.learn.weighted.learner import Learner
@@ -25,6 +26,7 @@ _LEAST_GAIN = 0.002  # the log-loss that twice the rounds must gain
 _TOY, _SKETCHED = 10, 3  # up to so many objects get so many rounds, even if no fold confirms them
 _UNSURE = 2.0  # the loss of all objects together that is too small to be worth twice the length
 _CLEAN = 0.03  # a loss under this marks a table without noise
+_SHARPNESS, _PULL = (0.3, 3.0), 4  # its bounds, and how strongly it is drawn to 1
 _KEPT = 0.8  # the share of the hypotheses that outlives a step of pruning
 
 
@@ -169,34 +171,12 @@ class _Trial:
     def _judge(self) -> _State:
         pairs = zip(self._learners, self._held, strict=True)
         scores = np.hstack([learner.scores(held) for learner, held in pairs])
-        found = _calibrate(scores, self._priors, self._labels, self._masses, self.state.sharpness)
-        self.state = _State(*found, [learner.terms for learner in self._learners])
+        # Few objects prove little, so one more is taken to be wrong.
+        known = self._priors, self._labels, self._masses, 1 / (self._masses.sum() + 2)
+        start = np.array([self.state.sharpness])
+        loss, [sharpness] = least_loss(scores[None], *known, start, pull=_PULL, bounds=_SHARPNESS)
+        self.state = _State(loss, sharpness, [learner.terms for learner in self._learners])
         return self.state
-
-
-def _calibrate(
-    scores: Floats, priors: Floats, labels: Int64s, masses: Floats, sharpness: float
-) -> tuple[float, float]:
-    """The least log-loss that a factor of the scores gives, and that factor, found from a guess.
-
-    Few objects prove little, so one more is taken to be wrong, and a prior draws the factor to 1.
-    """
-    cells, total = (labels, np.arange(len(labels))), masses.sum()
-    own = masses @ (scores[cells] + (scores.mean(axis=0) - scores[cells]) / (total + 2))
-    for _ in range(8):
-        odds = np.exp(priors + sharpness * scores)
-        totals = odds.sum(axis=0)
-        odds *= scores
-        means = odds.sum(axis=0) / totals
-        loss = masses @ (np.log(totals) - priors[cells]) - sharpness * own
-        loss += 2 * (sharpness - 1) ** 2
-        gradient = own - masses @ means - 4 * (sharpness - 1)
-        curvature = masses @ (np.einsum("ki,ki->i", odds, scores) / totals - means**2) + 4
-        step = min(max(gradient / curvature, -0.3, 0.3 - sharpness), 0.3, 3 - sharpness)
-        sharpness += step
-        if abs(step) < 0.05:
-            break
-    return (loss - gradient * step + curvature * step**2 / 2) / total, sharpness
 
 
 def _sample(

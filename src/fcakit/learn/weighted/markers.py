@@ -5,14 +5,14 @@ class keeps its heaviest. The same is done without a fifth of the precedents at 
 scores of those set the scale of the weights, which makes the probabilities honest.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from fcakit.compiled.types import Flags, Floats, Indices, Int64s
+from fcakit.compiled.types import Flags, Floats, Indices
 from fcakit.core.context import Context
 from fcakit.core.sets import Sets
 from fcakit.learn.scalers.fitted import TermRates
@@ -40,8 +40,8 @@ def fit_markers(
     weights: Floats | None,
     terms: TermRates,
     *,
-    groups: Sequence[Any] | None = None,
-    tolerance: float = 0.002,
+    groups: Indices | None = None,
+    tolerance: float = 0.004,
     max_hypotheses: int | None = None,
 ) -> Ensemble:
     """Weighted markers for the classes 0, 1, … Nothing is random, so there is no seed.
@@ -144,12 +144,12 @@ class _Features(NamedTuple):
         return Ensemble(generators, classes[order], weights[order], base)
 
 
-def _held_out(labels: Indices, weights: Floats, groups: Sequence[Any] | None) -> Flags:
+def _held_out(labels: Indices, weights: Floats, groups: Indices | None) -> Flags:
     """For each fold, the precedents that it leaves out.
 
     A fold takes neighbours, which often share a source. A class's only precedent is in no fold.
     """
-    owners = np.arange(len(labels)) if groups is None else _numbered(groups)
+    owners = np.arange(len(labels)) if groups is None else groups
     folds = np.full(len(labels), -1)
     count = min(_FOLDS, np.bincount(labels).max())
     for label in range(labels.max() + 1):
@@ -162,11 +162,6 @@ def _held_out(labels: Indices, weights: Floats, groups: Sequence[Any] | None) ->
     held = folds == np.unique(folds[folds >= 0])[:, None]
     sizes = held.sum(axis=1)
     return np.asarray(held[np.cumsum(sizes) - sizes < _ENOUGH])
-
-
-def _numbered(groups: Sequence[Any]) -> Int64s:
-    numbers: dict[Any, int] = {}
-    return np.array([numbers.setdefault(group, len(numbers)) for group in groups])
 
 
 def _ridge(features: _Features, members: Floats, weights: Floats) -> list[tuple[Singles, Singles]]:

@@ -7,6 +7,7 @@ import click
 
 from fcakit.cli.command import command
 from fcakit.cli.options import common, learning
+from fcakit.core.support.files import writing
 
 _MISTAKES = 20
 
@@ -71,7 +72,7 @@ def evaluate(
     if mistakes is None:  # the names of rows are often those of people
         mistakes = _MISTAKES * isinstance(data, dict)
     text = json.dumps(result.to_dict(mistakes)) if as_json else result.to_text(mistakes)
-    with common.opened(None) as file:
+    with writing(None) as file:
         file.write(text.encode(errors="replace") + b"\n")
 
 

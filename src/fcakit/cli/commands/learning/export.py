@@ -32,8 +32,8 @@ def export(
       fcakit export churn.model --to sql --table customers
     """
     from fcakit.learn.exports import api
-    from fcakit.learn.model_file import load_model
+    from fcakit.learn.model_file import load_for_deciding
 
-    model = load_model(saved)
+    model = load_for_deciding(saved)
     learning.set_threshold(model, threshold)
     api.export(model, output or "-", to=to, table=table)
