@@ -111,7 +111,7 @@ def test_a_model_holds_only_the_thresholds_that_it_shows(scalers, tmp_path):
     staff = {"salary": salaries, "born": [f"19{60 + 5 * k % 12}-03-17" for k in range(12)]}
     model = make_pipeline(*scalers, HypothesisClassifier()).fit(staff, [0] * 6 + [1] * 6)
     text, card = saved(model, tmp_path / "m"), str(fcakit.scorecard(model))
-    held = {cell for cell in map(str, salaries + staff["born"]) if cell in text}
+    held = {cell for cell in map(str, salaries + staff["born"]) if f'"{cell}"' in text}
     assert held and all(cell in card for cell in held)
     loaded = fcakit.load_model(tmp_path / "m")
     assert np.array_equal(loaded.predict_proba(staff), model.predict_proba(staff))

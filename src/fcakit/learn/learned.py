@@ -19,6 +19,7 @@ from fcakit.learn.explain.evidence import (
     counts_of,
     marker_keys,
     mean_rates,
+    terms_of,
 )
 from fcakit.learn.explain.explanation import Decision, Explanation, TextWording
 from fcakit.learn.explain.hypothesis import Hypotheses
@@ -116,15 +117,14 @@ class Learned:
             witnesses, extents, scores = self._witnesses(context)
             source, shares = self.hypotheses(True, witnesses), self._probabilities(scores, texts)
         else:
-            source, (scores, shares) = (
-                self.hypotheses(shows_precedents),
-                self.judged(context, texts),
-            )
+            source = self.hypotheses(shows_precedents)
+            scores, shares = self.judged(context, texts)
             extents = context._extents(self.ensemble.generators)
         ensemble, classes, wording = source.ensemble, source.classes, None
         if texts is not None:
             rows = texts._replace(rates=texts.rates.tocsr())
-            wording = TextWording(rows, self.class_rates, marker_keys(ensemble, texts))
+            terms = terms_of(ensemble, texts)
+            wording = TextWording(rows, self.class_rates, terms, marker_keys(ensemble, terms))
         ranks = np.argsort(-shares, axis=1, kind="stable")[:, :2].tolist()
         decisions, matches = self.decisions(scores, shares, threshold), transpose(extents)
         bases = np.broadcast_to(ensemble.base, scores.shape).copy()
@@ -136,20 +136,17 @@ class Learned:
             return dict(zip(classes, values.tolist(), strict=True))
 
         def explanation(g: int, name: str) -> Explanation:
-            (leading, rival), matching = ranks[g], matches[g]
-            own = ensemble.classes[matching] == leading
+            leading, rival = ranks[g]
             return Explanation(
                 name=name,
                 decision=decisions[g],
                 label=classes[leading],
                 probabilities=by_class(shares[g]),
-                supporting=source.concepts(matching[own]),
-                opposing=source.concepts(matching[~own]),
                 rival=classes[rival],
                 base=by_class(bases[g]),
                 scores=by_class(scores[g]),
                 _source=source,
-                _matching=matching,
+                _matching=matches[g],
                 _wording=wording,
                 _position=g,
             )

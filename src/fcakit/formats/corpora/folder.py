@@ -108,7 +108,7 @@ def _corpus_of(folder: Source, annotation: Annotation) -> Corpus:
     root = Path(folder.path)
     if (root / "_store.json").exists():
         raise InputError("this is a store of concepts, which `fcakit search` and open_store read")
-    paths = {_spelled(path.relative_to(root).as_posix()): path for path in _files(root, set())}
+    paths = dict(_files(root, "", set()))
     wanted = {name: path for name, path in paths.items() if is_text(path)}
     others = [name for name in paths if name not in wanted]
     copies = _copies(wanted, annotation)
@@ -138,18 +138,19 @@ def _copies(names: Iterable[str], annotation: Annotation) -> dict[str, None]:
     endings = _BEST_FIRST if annotation == "forms" else [".conllu", *_BEST_FIRST]
     formats = defaultdict(list)
     for name in names:
-        if (ending := Path(name).suffix.lower()) in endings:
-            formats[name[: -len(ending)]].append((endings.index(ending), name))
+        stem, dot, ending = name.rpartition(".")
+        if (ending := dot + ending.lower()) in endings:
+            formats[stem].append((endings.index(ending), name))
     return dict.fromkeys(name for found in formats.values() for _, name in sorted(found)[1:])
 
 
 def is_text(path: Path) -> bool:
     """Whether a file in a folder is meant as one of its texts."""
-    if suffix_of(path) == ".html" and os.access(path, os.R_OK):
+    if (suffix := suffix_of(path)) == ".html" and os.access(path, os.R_OK):
         with path.open("rb") as file:
             if _OWN_PAGE in file.read(1000):  # a report that was saved among the texts
                 return False
-    is_other = suffix_of(path) in _OTHERS and not path.name.lower().endswith(".fb2.zip")
+    is_other = suffix in _OTHERS and not path.name.lower().endswith(".fb2.zip")
     return not is_other and path.stem.lower() not in _ABOUT
 
 
@@ -160,22 +161,25 @@ def some(names: Iterable[str]) -> str:
     return ", ".join(map(visible, names[:_SHOWN])) + more
 
 
-def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+def _files(folder: Path, prefix: str, seen: set[Path]) -> Iterator[tuple[str, Path]]:
+    """Each file's name within the first folder, and its path."""
     seen.add(folder.resolve())  # a link may lead back to a folder above
-    for path in sorted(folder.iterdir(), key=lambda path: _spelled(path.name)):
-        name = path.name.lower()
-        if name.startswith((".", "~$")) or name.endswith("~") or name in _SYSTEM:
+    with os.scandir(folder) as found:
+        entries = sorted(((_spelled(e.name), e) for e in found), key=lambda pair: pair[0])
+    for name, entry in entries:
+        if name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _SYSTEM:
             continue
-        if path.is_dir():
+        path = folder / entry.name
+        if entry.is_dir():
             # A browser saves the parts of page.html in page_files.
-            page = path.name.removesuffix("_files")
-            saved = page != path.name and any(
+            page = entry.name.removesuffix("_files")
+            saved = page != entry.name and any(
                 (folder / (page + e)).exists() for e in (".html", ".htm")
             )
             if not saved and path.resolve() not in seen:
-                yield from _files(path, seen)
-        elif path.is_file() or not path.exists():  # a broken link is reported; a pipe is not read
-            yield path
+                yield from _files(path, f"{prefix}{name}/", seen)
+        elif entry.is_file() or not path.exists():  # a broken link is reported; a pipe is not read
+            yield prefix + name, path
 
 
 def _spelled(name: str) -> str:

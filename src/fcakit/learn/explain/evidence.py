@@ -1,7 +1,8 @@
 """What a model can say about its generators: counts always, and names where it holds them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,14 @@ class Training(NamedTuple):
     context: Context
     labels: Indices
     texts: TermRates | None = None
+
+
+class Term(NamedTuple):
+    """A term that a generator wants to be frequent or ``rare``, and its column of rates."""
+
+    column: int
+    name: str
+    rare: bool
 
 
 class Citations(NamedTuple):
@@ -86,15 +95,23 @@ def mean_rates(ensemble: Ensemble, texts: TermRates, labels: Indices) -> dict[st
     return dict(zip((texts.terms[k] for k in used), means.round(5).tolist(), strict=True))
 
 
-def marker_keys(ensemble: Ensemble, texts: TermRates) -> list[Hashable]:
-    """For each generator, a key that it shares with its class's other thresholds on its term."""
-    sides = 2 * texts.columns + texts.above
-    pairs = zip(ensemble.classes.tolist(), ensemble.generators, strict=True)
-    return [(label, *sides[generator].tolist()) for label, generator in pairs]
+def terms_of(ensemble: Ensemble, texts: TermRates) -> list[tuple[Term, ...]]:
+    """For each generator, the terms of its attributes. The thresholds on a term all give one."""
+    generators = ensemble.generators
+    columns, rare = texts.columns[generators.members].tolist(), ~texts.above[generators.members]
+    terms = tuple(map(Term, columns, map(texts.terms.__getitem__, columns), rare.tolist()))
+    return [terms[first:last] for first, last in pairwise(generators.offsets.tolist())]
 
 
-def grouped(places: Indices, keys: Sequence[Hashable]) -> Mapping[Hashable, list[int]]:
+def marker_keys(ensemble: Ensemble, terms: list[tuple[Term, ...]]) -> list[int]:
+    """For each generator, the first one of its class that has the same terms."""
+    firsts: dict[Hashable, int] = {}
+    keys = zip(ensemble.classes.tolist(), terms, strict=True)
+    return [firsts.setdefault(key, k) for k, key in enumerate(keys)]
+
+
+def grouped(places: Indices, keys: Sequence[int]) -> list[list[int]]:
     groups = defaultdict(list)
     for place in places.tolist():
         groups[keys[place]].append(place)
-    return groups
+    return list(groups.values())

@@ -1,13 +1,16 @@
 """Decisions, and the hypotheses behind them, as data that prints well."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from fcakit.compiled.types import Indices
+import numpy as np
+
+from fcakit.compiled.types import Flags, Indices
 from fcakit.core.support.display import plural, visible
+from fcakit.learn.explain.evidence import Term
 from fcakit.learn.explain.hypothesis import INDENT, Hypotheses, WeightedHypothesis, quoted
 from fcakit.learn.scalers.fitted import TermRates
 
@@ -79,10 +82,12 @@ class TextWording(NamedTuple):
     texts: TermRates
     """With a row of rates for each text, and a column for each of the model's attributes."""
     class_rates: Mapping[str, Sequence[float]]
-    marker_keys: Sequence[Hashable]
+    terms: Sequence[tuple[Term, ...]]
+    """Those of each generator."""
+    marker_keys: Sequence[int]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Explanation:
     """Why an object got its decision. It comes from `explain`, and is not made by hand.
 
@@ -100,22 +105,28 @@ class Explanation:
     """Its class, or a refusal."""
     label: Any
     """The leading class, even if the decision is a refusal."""
-    probabilities: dict[Any, float] = field(hash=False)
+    probabilities: dict[Any, float]
     """The probability of each class."""
-    supporting: tuple[WeightedHypothesis, ...]
-    """All hypotheses of the leading class that match, heaviest first."""
-    opposing: tuple[WeightedHypothesis, ...]
-    """Likewise those of all other classes."""
     rival: Any
     """The class that comes second."""
-    base: dict[Any, float] = field(hash=False)
+    base: dict[Any, float]
     """Each class's score before any hypothesis matches."""
-    scores: dict[Any, float] = field(hash=False)
+    scores: dict[Any, float]
     """Each class's base score and matching weights together."""
-    _source: Hypotheses = field(compare=False)
-    _matching: Indices = field(compare=False)
-    _wording: TextWording | None = field(compare=False)
-    _position: int = field(compare=False)
+    _source: Hypotheses
+    _matching: Indices
+    _wording: TextWording | None
+    _position: int
+
+    @cached_property
+    def supporting(self) -> tuple[WeightedHypothesis, ...]:
+        """All hypotheses of the leading class that match, heaviest first."""
+        return self._source.concepts(self._matching[self._of_class(self.label)])
+
+    @cached_property
+    def opposing(self) -> tuple[WeightedHypothesis, ...]:
+        """Likewise those of all other classes."""
+        return self._source.concepts(self._matching[~self._of_class(self.label)])
 
     @cached_property
     def reasons_for(self) -> tuple[WeightedHypothesis, ...]:
@@ -141,14 +152,10 @@ class Explanation:
         """
         if self._wording is None:
             return []
-        texts, class_rates, _ = self._wording
-        pair, rates = list(map(self._source.classes.index, (self.label, self.rival))), []
-        for attribute in self._source.ensemble.generators[hypothesis._first].tolist():
-            column = int(texts.columns[attribute])
-            term, rare = texts.terms[column], not texts.above[attribute]
-            means = [class_rates[term][k] if term in class_rates else None for k in pair]
-            rates.append(Rate(term, rare, self._here.get(column, 0.0), *means))
-        return rates
+        return [
+            Rate(name, rare, self._here.get(column, 0.0), *self._means(name) or (None, None))
+            for column, name, rare in self._wording.terms[hypothesis._first]
+        ]
 
     def to_text(self, top: int | None = 5) -> str:
         """Weigh the evidence for the leading class against that for its rival.
@@ -201,6 +208,12 @@ class Explanation:
             "against": list(map(self._summary, self.reasons_against[:top])),
         }
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Explanation) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.decision))
+
     def __repr__(self) -> str:
         return self.to_text()
 
@@ -217,37 +230,47 @@ class Explanation:
             filter(None, [self.decision.reason, _ODD_LENGTH * bool(doubted and weighed)])
         )
 
+    def _of_class(self, label: Any) -> Flags:
+        source = self._source
+        return np.equal(source.ensemble.classes[self._matching], source.classes.index(label))
+
+    def _means(self, term: str) -> tuple[float, float] | None:
+        """A term's mean rates in the leading class and in its rival."""
+        assert self._wording is not None
+        means, place = self._wording.class_rates.get(term), self._source.classes.index
+        return (means[place(self.label)], means[place(self.rival)]) if means else None
+
     @cached_property
     def _reasons(self) -> tuple[WeightedHypothesis, ...]:
-        source, places = self._source, self._matching
+        places, wording = self._matching, self._wording
         if self._weighted:
-            classes, index = source.ensemble.classes[places], source.classes.index
-            places = places[(classes == index(self.label)) | (classes == index(self.rival))]
-        if self._wording is None:
-            return source.concepts(places)
-        markers = source.markers(places, self._wording.marker_keys)
-        return self._most_telling_first(markers) if self._weighted else markers
+            places = places[self._of_class(self.label) | self._of_class(self.rival)]
+        if wording is None:
+            return self._source.concepts(places)
+        markers = self._source.markers(places, wording.marker_keys)
+        return self._most_telling_first(markers, wording) if self._weighted else markers
 
     def _most_telling_first(
-        self, markers: Sequence[WeightedHypothesis]
+        self, markers: Sequence[WeightedHypothesis], wording: TextWording
     ) -> tuple[WeightedHypothesis, ...]:
         """A marker may set both classes off from a third, and then says little about these two.
 
         So markers go by the weight that the other class does not get from the same term, and
         those whose mean rates favour the other class come last.
         """
-        rates = list(map(self.rates, markers))
-        terms = [tuple(rate[:2] for rate in some) for some in rates]
-        signs = [1 if h.label == self.label else -1 for h in markers]
-        leads: dict[Hashable, float] = defaultdict(float)
-        for hypothesis, term, sign in zip(markers, terms, signs, strict=True):
-            leads[term] += sign * hypothesis.weight
+        signs, terms = {self.label: 1, self.rival: -1}, wording.terms
+        leads: dict[tuple[Term, ...], float] = defaultdict(float)
+        for h in markers:
+            leads[terms[h._first]] += signs[h.label] * h.weight
 
-        def rank(k: int) -> tuple[bool, float]:
-            gaps = (((r.leading or 0) - (r.rival or 0)) * (-1 if r.rare else 1) for r in rates[k])
-            return any(signs[k] * gap < 0 for gap in gaps), -signs[k] * leads[terms[k]]
+        def rank(h: WeightedHypothesis) -> tuple[bool, float]:
+            sign, misleading = signs[h.label], False
+            for _, name, rare in terms[h._first]:
+                leading, rival = self._means(name) or (0, 0)
+                misleading |= sign * (rival - leading if rare else leading - rival) < 0
+            return misleading, -sign * leads[terms[h._first]]
 
-        return tuple(markers[k] for k in sorted(range(len(markers)), key=rank))
+        return tuple(sorted(markers, key=rank))
 
     @cached_property
     def _here(self) -> dict[int, float]:

@@ -1,7 +1,7 @@
 """A weighted hypothesis, as explanations show it."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -34,15 +34,13 @@ class Hypotheses:
 
     def concepts(self, places: Indices) -> tuple["WeightedHypothesis", ...]:
         """One hypothesis for those of these generators that have the same precedents."""
-        return self._heaviest_first(list(grouped(places, self.counts.concepts).values()))
+        return self._heaviest_first(grouped(places, self.counts.concepts))
 
-    def markers(
-        self, places: Indices, keys: Sequence[Hashable]
-    ) -> tuple["WeightedHypothesis", ...]:
+    def markers(self, places: Indices, keys: Sequence[int]) -> tuple["WeightedHypothesis", ...]:
         """One hypothesis for the thresholds on one term. The one that fewest texts pass leads."""
         texts = (self.counts.precedents + self.counts.counterexamples)[places]
         narrowest = places[np.argsort(texts, kind="stable")]
-        return self._heaviest_first(list(grouped(narrowest, keys).values()))
+        return self._heaviest_first(grouped(narrowest, keys))
 
     @cached_property
     def conditions(self) -> list[tuple[str, ...]]:
@@ -81,9 +79,9 @@ class WeightedHypothesis:
     """The number of those of other classes."""
 
     def __init__(self, source: Hypotheses, places: tuple[int, ...]) -> None:
-        self._source, self._places, self._first = source, list(places), places[0]
+        self._source, self._places, self._first = source, places, places[0]
         self.label = source.classes[source.ensemble.classes[self._first]]
-        self._weights: list[float] = source.ensemble.weights[self._places].tolist()
+        self._weights = [float(source.ensemble.weights[k]) for k in places]
         self.weight = sum(self._weights)
         self.precedent_count = int(source.counts.precedents[self._first])
         self.counterexample_count = int(source.counts.counterexamples[self._first])

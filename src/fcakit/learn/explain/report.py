@@ -22,6 +22,7 @@ from fcakit.core.support.display import visible
 from fcakit.core.support.files import File, writing
 from fcakit.core.support.html import render
 from fcakit.learn.explain.decisions import remark_on_unknown
+from fcakit.learn.explain.evidence import Term
 from fcakit.learn.explain.explanation import Explanation, percent
 from fcakit.learn.explain.hypothesis import WeightedHypothesis
 from fcakit.learn.pipelines import class_titles, explain, steps_of, target_of
@@ -114,26 +115,28 @@ class _Data:
         self._words: dict[str, int] = {}
         self._hypotheses: list[dict[str, Any]] = []
         self._known: dict[int, int] = {}  # explanations share their hypotheses
-        self._terms: dict[str, int] = {}
 
     def decision(self, why: Explanation) -> dict[str, Any]:
         ranked = sorted(why.probabilities, key=lambda label: -why.probabilities[label])[:_CLASSES]
         sides = why.reasons_for, why.reasons_against
-        rates = (rate for side in sides for h in side for rate in why.rates(h) if rate.here)
+        terms = (term for side in sides for h in side for term in _terms(why, h))
+        rates = {self._word(name): why._here.get(column) for column, name, _ in terms}
         return {
             "classes": [self._score(why, label) for label in ranked],
             "sides": [[self._hypothesis(h, why) for h in side] for side in sides],
-            "rates": {self._word(rate.term): float(f"{rate.here:.3g}") for rate in rates},
+            "rates": {word: float(f"{rate:.3g}") for word, rate in rates.items() if rate},
             "note": self._word(why._remark),
         }
 
     def shared(self, class_rates: Any) -> dict[str, Any]:
-        means = {k: class_rates[term] for term, k in self._terms.items() if term in class_rates}
+        words = list(self._words)
+        terms = (k for hypothesis in self._hypotheses for k, _ in hypothesis["terms"])
+        means = {k: class_rates[words[k]] for k in terms if words[k] in class_rates}
         return {
             "classes": list(map(self._word, self._titles.values())),
             "hypotheses": self._hypotheses,
             "means": means,
-            "words": list(map(visible, self._words)),
+            "words": list(map(visible, words)),
         }
 
     def _score(self, why: Explanation, label: Any) -> list[float]:
@@ -143,8 +146,7 @@ class _Data:
     def _hypothesis(self, h: WeightedHypothesis, why: Explanation) -> int:
         if id(h) not in self._known:
             self._known[id(h)] = len(self._hypotheses)
-            shows_all, terms = h._source.shows_precedents, why.rates(h)
-            self._terms.update({rate.term: self._word(rate.term) for rate in terms})
+            shows_all, terms = h._source.shows_precedents, _terms(why, h)
             parts = (f"{h._spelled(k, True)} ({w:.2f})" for k, w in enumerate(h._weights))
             lists = {
                 "conditions": h.conditions,
@@ -157,12 +159,16 @@ class _Data:
                 {name: list(map(self._word, texts)) for name, texts in lists.items()}
                 | {"label": self._places[h.label], "weight": round(h.weight, 4)}
                 | {"counts": [h.precedent_count, h.counterexample_count]}
-                | {"terms": [[self._word(rate.term), int(rate.rare)] for rate in terms]}
+                | {"terms": [[self._word(name), int(rare)] for _, name, rare in terms]}
             )
         return self._known[id(h)]
 
     def _word(self, text: str) -> int:
         return self._words.setdefault(text, len(self._words))
+
+
+def _terms(why: Explanation, hypothesis: WeightedHypothesis) -> Sequence[Term]:
+    return why._wording.terms[hypothesis._first] if why._wording else ()
 
 
 def _columns(X: Any, scaler: object, context: Context | None) -> dict[str, Sequence[str]]:

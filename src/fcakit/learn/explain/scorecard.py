@@ -8,7 +8,7 @@ import numpy as np
 from fcakit.core.errors import InputError
 from fcakit.core.support.display import aligned, plural, visible
 from fcakit.learn.explain.columns import ColumnResult, objects
-from fcakit.learn.explain.evidence import grouped, marker_keys
+from fcakit.learn.explain.evidence import grouped, marker_keys, terms_of
 from fcakit.learn.explain.explanation import rate_text
 from fcakit.learn.explain.hypothesis import conditions_of, conjunction, quoted
 from fcakit.learn.inputs import texts_of
@@ -169,17 +169,18 @@ def class_markers(model: Any) -> Markers:
     """
     (learned, ensemble), scaler = _weighted(model), [None, *steps_of(model)[0]][-1]
     scaled = isinstance(scaler, FittedTextScaler) and scaler._scaled([""])
-    terms = texts_of(scaled, learned.attributes)
-    if not terms or (len(ensemble.weights) and not learned.class_rates):
+    texts = texts_of(scaled, learned.attributes)
+    if not texts or (len(ensemble.weights) and not learned.class_rates):
         raise InputError("this model holds no rates of terms; fcakit.scorecard lists any model")
     sizes, classes, found = learned.sizes, learned.classes.tolist(), []
-    keys = marker_keys(ensemble, terms)
-    for places in grouped(np.flatnonzero(ensemble.generators.sizes == 1), keys).values():
-        k, [attribute] = ensemble.classes[places[0]], ensemble.generators[places[0]]
-        term = terms.terms[terms.columns[attribute]]
+    others = sizes * (1 - np.eye(len(sizes))) / (sizes.sum() - sizes[:, None])  # their shares
+    terms = terms_of(ensemble, texts)
+    single = np.flatnonzero(ensemble.generators.sizes == 1)
+    for places in grouped(single, marker_keys(ensemble, terms)):
+        k, [(_, term, rare)] = ensemble.classes[places[0]], terms[places[0]]
         means = learned.class_rates.get(term, [np.nan] * len(sizes))
-        elsewhere = np.average(np.delete(means, k), weights=np.delete(sizes, k))
-        weight, rare = ensemble.weights[places].sum(), not terms.above[attribute]
+        elsewhere = others[k] @ means
+        weight = ensemble.weights[places].sum()
         found.append(Marker(classes[k], weight, term, rare, means[k], elsewhere))
     found.sort(key=lambda marker: (marker.label, -marker.weight))
     kinds = {"class": object, "weight": float, "term": object, "rare": bool}
