@@ -129,11 +129,11 @@ class _Data:
         }
 
     def shared(self, class_rates: Any) -> dict[str, Any]:
-        words = list(self._words)
+        classes, words = list(map(self._word, self._titles.values())), list(self._words)
         terms = (k for hypothesis in self._hypotheses for k, _ in hypothesis["terms"])
         means = {k: class_rates[words[k]] for k in terms if words[k] in class_rates}
         return {
-            "classes": list(map(self._word, self._titles.values())),
+            "classes": classes,
             "hypotheses": self._hypotheses,
             "means": means,
             "words": list(map(visible, words)),

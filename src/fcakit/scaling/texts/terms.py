@@ -74,7 +74,7 @@ def part_counts(words: Counts, length: int) -> Counts:
     parts = [_parts(word, length) for word in words.terms]
     names, codes = Coded.of(list(chain.from_iterable(parts)))
     owners = np.repeat(np.arange(len(parts)), list(map(len, parts)))
-    return Counts(names, words.matrix @ _cells(owners, codes, len(parts), len(names)))
+    return Counts(list(names), words.matrix @ _cells(owners, codes, len(parts), len(names)))
 
 
 def beginning_counts(words: Counts, length: int, least: int) -> Counts:

@@ -75,7 +75,7 @@ class Tokens:
     def respelled(self, spellings: Sequence[str]) -> "Tokens":
         """The same texts with another spelling for each of `words`. Equal ones become one word."""
         words, codes = Coded.of(spellings)
-        return Tokens(words, codes.take(self.codes), self.offsets)
+        return Tokens(list(words), codes.take(self.codes), self.offsets)
 
     def starts(self, length: int) -> Indices:
         """The places from which this many tokens lie within one text."""
