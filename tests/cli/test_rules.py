@@ -199,9 +199,16 @@ def test_ranking_options_reach_the_function(context):
     assert list(records) == expected.to_pylist() != []
 
 
-@pytest.mark.parametrize("options", [[], ["--by", "lift"], ["--min-confidence", "90%"]])
-def test_a_list_of_rare_rules_says_so(tmp_path, caplog, options):
-    (path := tmp_path / "rare.dat").write_text("1\n2\n" * 200 + "3 4\n")
-    with caplog.at_level("INFO", "fcakit"):
-        result = CliRunner().invoke(command, [str(path), "--top", "1", *options])
-    assert "more than 1 of the objects" in caplog.text + result.stderr
+@pytest.mark.parametrize(
+    "options", [["--top", "10"], ["--by", "lift"], ["--top", "3", "--min-lift", "2"]]
+)
+def test_a_shop_gets_the_rule_that_is_neither_rare_nor_chance(tmp_path, options):
+    def lines(*more):
+        return CliRunner().invoke(command, [str(path), *more]).stdout.splitlines()
+
+    (path := tmp_path / "sales.dat").write_text(
+        "1\n2\n" * 200 + "3 4\n" + "5\n5 6\n5 6\n5\n6\n" * 20
+    )
+    assert [line.split(" objects")[0] for line in lines(*options)] == ["6 → 5 (40 of 60"]
+    assert lines("--top", "1", "--basis", "canonical") == ["3 → 4 (1 object)"]
+    assert lines("--top", "1", "--min-support", "1", "--by", "lift")[0].startswith("3 → 4 (1 of 1")

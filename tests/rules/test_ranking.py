@@ -16,7 +16,7 @@ from fcakit.rules.ranking import search
 MEASURES = ["support", "confidence", "lift", "leverage", "conviction"]
 demands = st.fixed_dictionaries(
     {
-        "min_support": st.sampled_from([0, 0, 2]),
+        "min_support": st.sampled_from([1, 1, 2]),
         "min_confidence": st.sampled_from([0, 0, 0.6]),
         "min_lift": st.sampled_from([0, 0, 1.2]),
         "max_length": st.sampled_from([None, None, 1, 2]),
@@ -73,7 +73,7 @@ def test_a_ranking_meets_its_definition(table, by, wanted, conclusion):
 def test_long_premises_in_short_steps(by, premise, monkeypatch):
     monkeypatch.setattr(search, "_STEP", 200)
     table = np.random.default_rng(0).random((200, 9)) < [0.4, *[0.7] * 7, 0.015]
-    wanted = {"min_support": 0, "min_confidence": 0, "min_lift": 0, "max_length": None}
+    wanted = {"min_support": 1, "min_confidence": 0, "min_lift": 0, "max_length": None}
     check_ranking(table, by, {**wanted, "premise": premise}, {0})
 
 
@@ -127,10 +127,10 @@ def test_a_top_list_of_a_hopeless_table_ends_at_a_length(monkeypatch, caplog):
     monkeypatch.setattr(search, "_LONG", 1 << 22)
     monkeypatch.setattr(limits, "_TRIAL_WORDS", 1 << 20)
     context = fcakit.Context(np.random.default_rng(0).random((500, 60)) < 0.85)
-    best = association_rules(context, conclusion="0", by="lift", top=5)
+    best = association_rules(context, 1, conclusion="0", by="lift", top=5)
     length = int(re.search(r"up to (\d+) attributes", caplog.text)[1])
     assert best.equals(
-        association_rules(context, conclusion="0", by="lift", top=5, max_length=length)
+        association_rules(context, 1, conclusion="0", by="lift", top=5, max_length=length)
     )
     with pytest.raises(fcakit.TooManyConceptsError, match="max_length") as error:
         association_rules(context, conclusion="0")

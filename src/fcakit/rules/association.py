@@ -21,6 +21,7 @@ from fcakit.rules.bases.association import Basis, association_basis
 from fcakit.rules.limits import first_rules
 from fcakit.rules.ranking.measures import RULE_MEASURES, RuleMeasure
 from fcakit.rules.ranking.search import searched_rules
+from fcakit.rules.ranking.shortlist import FEWEST_OBJECTS, shortlist
 from fcakit.rules.ranking.targets import RuleQuestion
 from fcakit.rules.text.notation import AttributeFinder
 
@@ -40,19 +41,22 @@ def association_rules(
     max_length: int | None = None,
     by: RuleMeasure | None = None,
     top: int | None = None,
-    basis: Basis = "minimal",
+    basis: Basis | None = None,
     backend: Backend | None = "pandas",
     jobs: int | None = None,
     progress: bool | None = None,
     force: bool = False,
 ) -> Any:
-    """Rules that may have exceptions: a basis from which all others follow, or a ranked list.
+    """Rules that may have exceptions: the strongest few, or a basis from which all others follow.
+
+    ``top`` or ``by`` gives a short list. From 100 objects on, it leaves out the rules that are
+    rare, could be chance, or repeat a better one, unless you give a minimum support.
 
     :param context: the context.
     :param min_support: keep rules that at least this many objects have on both sides. One always
         must.
     :param min_confidence: keep rules that hold for this share of the objects with the antecedents.
-        The default is 0.8, and 0 with ``by``.
+        The default is 0.8, and 0 in a ranked list.
     :param min_frequency: ``min_support`` as a fraction of the objects.
     :param conclusion: search only for rules that conclude just these attributes. In the
         Luxenburger basis, it keeps the rules that conclude them among others.
@@ -63,12 +67,11 @@ def association_rules(
     :param by: rank by ``"lift"``, ``"confidence"``, ``"leverage"``, ``"conviction"`` or
         ``"support"``. A ranked rule concludes one attribute, or ``conclusion``, and is surer than
         every rule with a part of its premise. Of premises with the same objects, one is listed.
-    :param top: give only the first so many. With ``conclusion``, that ranks by support unless
-        ``by`` is given. A ranked search for them needs no minimum support. Without ``max_length``
-        or ``force``, it ends with a warning at the length that would take over a few seconds.
-    :param basis: ``"minimal"`` for the minimal non-redundant rules, exact ones included, or
-        ``"luxenburger"`` for a rule from each intent to its lower neighbours. That one has no exact
-        rules: `canonical_basis` gives them.
+    :param top: give only the first so many; in a short list, by default 10. Without ``by``, it
+        ranks by leverage, unless a minimum support, ``min_confidence`` or ``basis`` is given.
+    :param basis: ``"minimal"``, the default, for the minimal non-redundant rules, exact ones
+        included, or ``"luxenburger"`` for a rule from each intent to its lower neighbours. That
+        one has no exact rules: `canonical_basis` gives them.
     :param backend: ``"pandas"``, in which sets are tuples, or ``"polars"`` or ``"pyarrow"``. None
         gives `AssociationRules` in place of a frame, which can be filtered, abridged and written.
     :param jobs: the number of threads for the lattice; by default, one for each core.
@@ -88,14 +91,17 @@ def association_rules(
     require_context(context)
     if backend is not None:
         library(backend)
-    if basis not in get_args(Basis):
+    if basis not in (None, *get_args(Basis)):
         raise InputError(f"basis must be 'minimal' or 'luxenburger', not {basis!r}")
     if by is not None and by not in RULE_MEASURES:
         raise InputError(f"by must be one of {RULE_MEASURES}, not {by!r}")
-    if by and basis != "minimal":
+    if by and basis == "luxenburger":
         raise InputError("a ranked list is no basis, so leave out by or basis")
     if not (min_lift is None or (isinstance(min_lift, Real) and 0 <= min_lift < inf)):
         raise InputError(f"min_lift is a number from 0 up, such as 1.5, not {min_lift!r}")
+    least = least_support(context, min_support, min_frequency)
+    if top and not (by or basis or least) and min_confidence is None:
+        by = "leverage"
     if min_confidence is None:
         min_confidence = 0 if by else _CONFIDENCE
     labels = context._attribute_labels
@@ -106,7 +112,7 @@ def association_rules(
         return labels.locate(AttributeFinder(labels)(given)) if given else np.empty(0, np.int32)
 
     question = RuleQuestion(
-        least=max(1, least_support(context, min_support, min_frequency)),
+        least=max(1, least),
         confidence=_exact(fraction("min_confidence", min_confidence)),
         lift=_exact(min_lift or 0),
         premise=located(premise),
@@ -119,7 +125,7 @@ def association_rules(
 
     def of_basis(support: int) -> AssociationRules:
         options = Options(support, jobs, progress=progress, force=force)
-        rules = association_basis(context, basis, question.confidence, options)
+        rules = association_basis(context, basis or "minimal", question.confidence, options)
         if question.lift:
             rules = rules[rules.lifts >= float(question.lift)]
         if question.longest:
@@ -128,7 +134,9 @@ def association_rules(
             *map(labels.of, (question.premise, question.conclusion, question.either))
         )
 
-    if by or (basis == "minimal" and len(question.conclusion)):
+    if by and not least and context.shape[0] >= FEWEST_OBJECTS:
+        rules = shortlist(context, question, progress, force)
+    elif by or (basis != "luxenburger" and len(question.conclusion)):
         ranked = question._replace(by=by or ("support" if top else None))
         rules = searched_rules(context, ranked, progress, force)
     else:

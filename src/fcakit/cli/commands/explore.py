@@ -11,6 +11,7 @@ from fcakit.cli.command import OUTPUT, command, spare
 from fcakit.cli.options import common
 from fcakit.cli.options.source import takes_file
 from fcakit.core.support.display import plural, visible_lines
+from fcakit.core.support.files import writing
 
 if TYPE_CHECKING:
     from fcakit.formats.output.styles import Style
@@ -64,7 +65,7 @@ def explore(
     exploration, save = _opened(reading, attributes, background, save, force)
     for other in output, examples:
         spare(other, [save])
-    with common.opened(output) as out:
+    with writing(output) as out:
         _ = exploration.question  # a hopeless exploration is refused before it leaves a file
         exploration.save(save)
         if exploration.answers:

@@ -11,6 +11,7 @@ import fcakit
 from fcakit.cli.command import command
 from fcakit.cli.options import common
 from fcakit.cli.options.source import takes_file
+from fcakit.core.support.files import writing
 from fcakit.formats.output.styles import ENDINGS
 
 if TYPE_CHECKING:
@@ -24,11 +25,10 @@ _EXACT = {
     "d": "d_basis",
     "generators": "minimal_generators",
 }
-_PARTIAL = dict.fromkeys(["minimal", "luxenburger"], "association_rules")
 _ENDINGS: dict[str, str] = {**ENDINGS, ".tex": "latex"}
-_RANKED = " --by leverage --top 10 lists the best rules with exceptions."
-_LARGER = " --by leverage or --min-support finds rules about larger groups."
-_FEW, _RARE = 30, 0.01  # below this number and this share of the objects, a rule may well be luck
+_RANKED = " --by leverage lists the strongest rules with exceptions."
+_INSTEAD = "No implication holds for %s objects, so these are the strongest rules with exceptions."
+_FEW, _RARE = 10, 0.02  # a number and a share of the objects that an implication should reach
 
 _remark = logging.getLogger("fcakit").info
 
@@ -36,7 +36,7 @@ _remark = logging.getLogger("fcakit").info
 @command("List implications or association rules.")
 @click.option(
     "--basis",
-    type=common.choice(*_EXACT, *_PARTIAL),
+    type=common.choice(*_EXACT, "minimal", "luxenburger"),
     metavar="KIND",
     help="For implications: canonical, proper (premises), d (the D-basis) or generators. "
     "For association rules: minimal or luxenburger.  "
@@ -52,8 +52,8 @@ _remark = logging.getLogger("fcakit").info
     "--by",
     type=common.choice("lift", "confidence", "leverage", "conviction", "support"),
     metavar="MEASURE",
-    help="Rank association rules by lift, confidence, leverage, conviction or support, and leave "
-    "out those that are no surer than a shorter one.",
+    help="List the strongest association rules by leverage, lift, confidence, conviction or "
+    "support. Without --min-support, these are ten different ones that chance does not explain.",
 )
 @click.option(
     "--min-lift",
@@ -70,7 +70,7 @@ _remark = logging.getLogger("fcakit").info
     "--conclusion", "Keep rules with these on the right. Association rules conclude just these."
 )
 @common.attributes("--attribute", "Keep rules with these on either side.")
-@common.number("--top", "List only the first N.")
+@common.number("--top", "List only the first N. Where implications are rare, rank --by leverage.")
 @click.option("--background", metavar="RULES", help="Leave out what follows from these.")
 @click.option(
     "--check",
@@ -122,42 +122,38 @@ def rules(
     progress: bool | None,
     force: bool,
 ) -> None:
-    """List the implications or the association rules of FILE, the best supported first.
+    """List the implications or the association rules of FILE.
 
     \b
     Examples:
-      fcakit rules animals.csv
-      fcakit rules animals.csv --min-support 2 --conclusion "lays eggs"
-      fcakit rules animals.csv --basis d --max-length 2 -o basis.tex
+      fcakit rules sales.csv --top 10
+      fcakit rules customers.csv --conclusion Churn=Yes --by lift
       fcakit rules baskets.dat --min-support 1% --min-confidence 60% -o rules.csv
-      fcakit rules customers.csv --conclusion Churn=Yes --by leverage --top 10
+      fcakit rules animals.csv
+      fcakit rules animals.csv --basis d --max-length 2 -o basis.tex
     """
     from fcakit.mining.options import least_support
     from fcakit.rules.abridging import has_scales
     from fcakit.rules.limits import first_rules
+    from fcakit.rules.ranking.shortlist import FEWEST_OBJECTS
 
-    partial = {
-        "min_confidence": min_confidence,
-        "by": by,
-        "min_lift": min_lift,
-        "max_length": max_length,
-    }
-    partial = {name: value for name, value in partial.items() if value is not None}
-    if check and (basis or background or any(min_support) or partial):
+    inexact = {"--min-confidence": min_confidence, "--by": by, "--min-lift": min_lift}
+    inexact = {name: value for name, value in inexact.items() if value is not None}
+    is_open = not (basis or background or any(min_support) or inexact or max_length)
+    if check and not is_open:
         raise click.UsageError("--check computes no basis, so leave out the options for one")
-    basis = basis or ("minimal" if partial else "canonical")
-    inexact = {name: value for name, value in partial.items() if name != "max_length"}
-    if basis in _EXACT and inexact not in ({}, {"min_confidence": 1}):
-        option = next(reversed(inexact)).replace("_", "-")
-        raise click.UsageError(f"--{option} goes with association rules, and not with this --basis")
-    if by and basis != "minimal":
+    kind = basis or ("minimal" if inexact or max_length else "canonical")
+    if kind in _EXACT and inexact not in ({}, {"--min-confidence": 1}):
+        option = next(reversed(inexact))
+        raise click.UsageError(f"{option} goes with association rules, and not with this --basis")
+    if by and kind != "minimal":
         raise click.UsageError("a ranked list is no basis, so leave out --by or --basis")
-    if background and basis != "canonical":
+    if background and kind != "canonical":
         raise click.UsageError("--background goes only with the canonical basis")
-    if implications and (check or background or any(min_support) or basis != "canonical"):
+    if implications and (check or background or any(min_support) or kind != "canonical"):
         raise click.UsageError("--implications gives the canonical basis, and knows no objects")
     style = style or common.format_of(None if count_only else output, _ENDINGS)
-    if style == "latex" and (check or basis in _PARTIAL):
+    if style == "latex" and (check or kind not in _EXACT):
         raise click.UsageError("LaTeX is written only for a basis of implications")
     if math and style != "latex":
         raise click.UsageError("--math goes with --format latex")
@@ -171,32 +167,44 @@ def rules(
         given = fcakit.read_implications(check, context._attribute_labels).having(*wanted)
         _check(given, context, top, count_only, style, output)
         return
-    settings: dict[str, Any] = {"progress": progress, "force": force}
+    settings: dict[str, Any] = {"max_length": max_length, "progress": progress, "force": force}
     if background:
         settings["background"] = fcakit.read_implications(background, context._attribute_labels)
-    if max_length is not None:
-        settings["max_length"] = max_length
-    if basis in _PARTIAL:
-        settings |= {"basis": basis, "backend": None, "jobs": jobs, **partial}
-    abridging = style in ("text", "latex") and not (
-        unabridged or count_only or basis == "generators"
-    )
-    abridging = abridging and has_scales(context._attribute_labels)
-    if searched := basis == "minimal" and bool(by or conclusion):  # which finds no truisms
-        settings |= dict(zip(("premise", "conclusion", "either"), wanted, strict=True), top=top)
-        abridging = False
+    if kind not in _EXACT:
+        settings |= {"min_confidence": min_confidence, "min_lift": min_lift, "basis": basis}
+    least = 0 if implications else least_support(context, *min_support)
+    abridging = style in ("text", "latex") and not (unabridged or count_only)
+    abridging = abridging and kind != "generators" and has_scales(context._attribute_labels)
 
-    def find(support: int) -> Any:
-        found = getattr(fcakit, (_EXACT | _PARTIAL)[basis])(context, support, **settings)
+    def associations(support: int, **more: Any) -> Any:
+        return fcakit.association_rules(
+            context, support, backend=None, jobs=jobs, **settings, **more
+        )
+
+    def of_basis(support: int) -> Any:
+        if kind in _EXACT:
+            found = getattr(fcakit, _EXACT[kind])(context, support, **settings)
+        else:
+            found = associations(support)
         found = found.having(*wanted).abridged() if abridging else found.having(*wanted)
         return found[found.lifts >= min_lift] if min_lift else found  # abridging can lower one
 
-    with common.opened(output) as file:
-        if implications:
-            found = find(0)[:top]
+    with writing(output) as file:
+        searched = kind == "minimal" and (
+            by or conclusion or (top and not (basis or least) and min_confidence is None)
+        )
+        if top and is_open and not (implications or count_only or unabridged or style == "latex"):
+            enough = least_support(context, _FEW, _RARE)
+            if context.shape[0] >= FEWEST_OBJECTS and not first_rules(of_basis, 1, context, enough):
+                _remark(_INSTEAD, f"{enough:,}")
+                searched = True
+        if searched:
+            sides = dict(zip(("premise", "conclusion", "either"), wanted, strict=True))
+            found = associations(least, by=by, top=top, **sides)
         else:
-            least = least_support(context, *min_support)
-            found = find(least) if searched else first_rules(find, top, context, least)
+            found = (
+                of_basis(0)[:top] if implications else first_rules(of_basis, top, context, least)
+            )
         if count_only:
             file.write(b"%d\n" % len(found))
         elif style == "latex":
@@ -204,12 +212,8 @@ def rules(
         else:
             found.write(file, style, force=force or bool(top))
     if not (found or count_only):
-        _remark("There is no such rule." + _RANKED * (not by and not implications))
-    elif top and found and not (count_only or implications or any(min_support) or by == "leverage"):
-        most = int((found.counts if basis in _PARTIAL else found.supports).max())
-        if most < min(_FEW, _RARE * context.shape[0]):
-            _remark("None of these holds for more than %d of the objects.%s", most, _LARGER)
-    if abridging:
+        _remark("There is no such rule." + _RANKED * (not searched and not implications))
+    if abridging and not searched:  # a search finds no truisms
         _remark("What follows from the scales is left out; --unabridged keeps it.")
 
 
@@ -224,7 +228,7 @@ def _check(
     from fcakit.rules.text.writing import violation_lines
 
     # A reader that leaves early, as `head` does, must not hide a failure.
-    with suppress(BrokenPipeError), common.opened(output) as file:
+    with suppress(BrokenPipeError), writing(output) as file:
         violations = given.check(context)
         _remark("%s implications hold.", f"{len(given) - len(violations):,} of {len(given):,}")
         lines = violation_lines(violations[:top], context, style)

@@ -9,6 +9,7 @@ import click
 from fcakit.cli.command import command
 from fcakit.cli.options import common
 from fcakit.cli.options.source import takes_file
+from fcakit.core.support.files import writing
 
 if TYPE_CHECKING:
     from fcakit.formats.output.styles import Style
@@ -62,7 +63,7 @@ def segments(
     if extents and style == "text":
         raise click.UsageError("--extents goes with --format csv or jsonl")
     data = read_unscaled(**reading)
-    with common.opened(output) as file:
+    with writing(output) as file:
         found = segments(
             data, scales=None if isinstance(data, Context) else reading["scales"], **others
         )

@@ -6,6 +6,7 @@ productive rule, which is surer than every shorter one (Webb 2007), it must remo
 a minimal generator it must remove any object.
 """
 
+from math import lgamma, log
 from typing import NamedTuple
 
 from fcakit.compiled.bits import each_bit, holds, pointers, popcount
@@ -34,6 +35,7 @@ class Demands(NamedTuple):
     value: float  # it must exceed this, or equal it with more than
     hits: int
     productive: bool
+    log_p: float  # if under 0, the logarithm of the p-value against each shorter rule
     concluding: int  # the objects that have the conclusion
     objects: int
 
@@ -142,7 +144,8 @@ def _is_needed(lines: Lines, s: Stack, demands: Demands, hits: int, misses: int)
     """Whether the premise is productive, or minimal. Most fail without just one attribute."""
     everything = (1 << s.length) - 1
     # If each of those has a miss and the premise has none, no smaller subset is as sure either.
-    for n in range(s.length + (everything if demands.productive and misses else 0)):
+    every_subset = demands.productive and (misses > 0 or demands.log_p < 0)
+    for n in range(s.length + everything * every_subset):
         subset = everything ^ 1 << n if n < s.length else n - s.length
         extent = _extent(lines, s, subset)
         its_hits = its_misses = 0
@@ -153,7 +156,25 @@ def _is_needed(lines: Lines, s: Stack, demands: Demands, hits: int, misses: int)
             return False
         if its_hits == hits and its_misses == misses:
             return False
+        if demands.log_p < 0 and _log_p(hits, misses, its_hits, its_misses) > demands.log_p:
+            return False
     return True
+
+
+@inline
+def _log_p(hits: int, misses: int, all_hits: int, all_misses: int) -> float:
+    """Fisher's exact test, for a part of some objects that has more than its share of the hits.
+
+    The tail is bounded by the geometric series that starts with its first two terms.
+    """
+    first = _log_choices(all_hits, hits) + _log_choices(all_misses, misses)
+    first -= _log_choices(all_hits + all_misses, hits + misses)
+    return first - log(1 - misses * (all_hits - hits) / ((hits + 1) * (all_misses - misses + 1)))
+
+
+@inline
+def _log_choices(n: int, k: int) -> float:
+    return lgamma(n + 1.0) - lgamma(k + 1.0) - lgamma(n - k + 1.0)
 
 
 @routine

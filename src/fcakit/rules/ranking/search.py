@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from math import comb, log
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,8 @@ class _Search:
         common = [
             t
             for t, support in enumerate(supports[: targets.converse].tolist())
-            if support / height >= targets.confidence(t) and not targets.required(t)
+            if support / height >= targets.confidence(t)
+            and not (targets.required(t) or question.risk)
         ]
         hits = supports[common]
         self._best.add(np.array(common, int), np.column_stack([0 * hits, hits, height - hits]))
@@ -130,10 +132,18 @@ class _Search:
     def _least(self, target: int) -> int:
         return self._best.least_hits(target, self._question.least)
 
+    def _log_p(self, length: int) -> float:
+        """Each length gets half the risk of the one before, shared among all its rules."""
+        if (risk := self._question.risk) is None:
+            return 0.0
+        frequent = int((self._context._columns.sizes >= self._question.least).sum())
+        rules = len(self._targets.supports) * comb(frequent, length)
+        return log(risk) - log(max(1, rules) << length)
+
     def _steps(self, target: int, length: int) -> Iterator[Stack]:
         lines, question, targets = self._context._extents.lines, self._question, self._targets
         stack = self._stack(self.open[target], target, length)
-        fixed = bool(question.by), int(targets.supports[target]), lines.width
+        fixed = bool(question.by), self._log_p(length), int(targets.supports[target]), lines.width
         while stack.state[DEPTH] >= 0:
             stack.state[[WORK, FOUND]] = _STEP, 0
             goal = self._least(target), targets.confidence(target), self._by, *self._best.last

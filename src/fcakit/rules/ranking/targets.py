@@ -26,6 +26,8 @@ class RuleQuestion(NamedTuple):
     longest: int | None
     by: RuleMeasure | None
     top: int | None
+    risk: float | None = None
+    """If rules must be significant: the chance of finding any among independent attributes."""
 
 
 class Targets:
