@@ -102,10 +102,9 @@ class Implications(RuleList[Implication, "Implications"]):
         (True, False)
         """
         wanted: Any = rules if conclusion is None else [(rules, conclusion)]
-        asked, theory = Implications(Implications(wanted)._columns.over(self._labels)), self._theory
-        for first in range(0, len(asked), theory.batch):
-            part = asked[first : first + theory.batch]._columns
-            closed, sets = theory.closures(part.premises), part.conclusions
+        asked = Implications(wanted)._columns.over(self._labels)
+        for part in map(asked.take, self._theory.batches(len(asked.premises))):
+            closed, sets = self._theory.closures(part.premises), part.conclusions
             if not (closed[sets.owners, sets.members].all() and closed[part.contradictory].all()):
                 return False
         return True

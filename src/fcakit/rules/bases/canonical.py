@@ -1,5 +1,6 @@
 """The canonical basis of Guigues and Duquenne (1986), at once or one implication at a time."""
 
+from collections.abc import Generator
 from contextlib import closing
 from functools import partial
 
@@ -88,10 +89,21 @@ def _basis(
     guard: Guard,
     progress: bool | None,
 ) -> FoundImplications:
+    with closing(pseudo_intents(problem, background, longest, guard, progress)) as parts:
+        return FoundImplications.joined(list(parts))
+
+
+def pseudo_intents(
+    problem: Problem,
+    background: Implications | None,
+    longest: int,
+    guard: Guard,
+    progress: bool | None,
+) -> Generator[FoundImplications, None, None]:
+    """The canonical basis in parts, in lectic order."""
     extents = Extents.frequent(problem)
     step = partial(search_step, intent_stack(extents, background, _ALL, longest))
-    with closing(walk(problem, extents, step, "implication", guard, progress)) as parts:
-        return FoundImplications.joined(list(parts))
+    return walk(problem, extents, step, "implication", guard, progress)
 
 
 class Inquiry:

@@ -1,14 +1,15 @@
-"""A context for given implications, by an exploration in which they are the expert."""
+"""A context for given implications, from counterexamples to all that does not follow."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from fcakit.compiled.types import Flags
 from fcakit.core.context import Context
 from fcakit.core.inclusion import distinct
 from fcakit.core.sets import Sets, joined
-from fcakit.rules.bases.canonical import Inquiry
+from fcakit.rules.bases.canonical import pseudo_intents
+from fcakit.rules.bases.walk import plan
 from fcakit.rules.implication import SomeImplications
 from fcakit.rules.implications import Implications
+from fcakit.rules.limits import exploration_guard
 from fcakit.rules.reasoning import Theory
 
 
@@ -27,29 +28,28 @@ def context_of(rules: SomeImplications, *, force: bool = False) -> Context:
     <Lattice: 5 concepts, 5 covers>
     """
     rules = Implications(rules)
-    theory, labels, width = rules._theory, rules._labels, len(rules.attributes)
-    least = theory.closures(labels.one_set([]))[0]
+    theory, width = rules._theory, len(rules.attributes)
+    full = Sets.from_lists([range(width)] * (not rules.contradictory.any()), width)
     # With an object for each attribute from the start, a hopeless search is seen at once.
-    first = [_largest_without(theory, least, m) for m in np.flatnonzero(~least).tolist()]
-    full = [Sets.from_lists([range(width)], width)] * (not rules.contradictory.any())
-    rows = joined([*first, *full], width)
-    start = Context(rows.take(distinct(rows)), None, labels.names)
-    inquiry = Inquiry(start, Implications((), labels), force)
-    while (question := inquiry.next()) is not None:
-        closed = theory.closures(labels.one_set(question.premise))[0]
-        if lacking := [m for m in labels.locate(question.conclusion).tolist() if not closed[m]]:
-            inquiry.add(_largest_without(theory, closed, lacking[0]))
-        else:
-            inquiry.accept()
-    return inquiry.examples
+    each = Sets.from_lists([[m] for m in range(width)], width)
+    rows, new = full, list(_counterexamples(theory, Sets.from_lists([[]] * width, width), each))
+    while new:
+        rows = joined([rows, *new], width)
+        context, new = Context(rows := rows.take(distinct(rows))), []
+        problem = plan(context, 0)
+        for part in pseudo_intents(problem, None, width, exploration_guard(problem, force), False):
+            basis = part.columns(context._attribute_labels)
+            new += _counterexamples(theory, basis.premises, basis.whole_conclusions())
+            if sum(map(len, new)) > len(rows):  # the basis of too few objects can be huge
+                break
+    return Context(rows, None, rules.attributes)
 
 
-def _largest_without(theory: Theory, closed: Flags, attribute: int) -> Sets:
-    """A maximal closed set that holds this closed one and lacks the attribute."""
-    for candidate in range(len(closed)):
-        if not closed[candidate]:
-            trial = closed[None].copy()
-            trial[0, candidate] = True
-            larger = theory.closures(Sets.from_dense(trial))[0]
-            closed = closed if larger[attribute] else larger
-    return Sets.from_dense(closed[None])
+def _counterexamples(theory: Theory, premises: Sets, conclusions: Sets) -> Iterator[Sets]:
+    """For each implication that does not follow, a closed set that refutes it and is no
+    intersection of others."""
+    for batch in theory.batches(len(premises)):
+        closed = theory.closures(premises.take(batch))
+        lacking = conclusions.take(batch).to_dense() & ~closed
+        if (wrong := lacking.any(axis=1)).any():
+            yield Sets.from_dense(theory.largest_without(closed[wrong], lacking[wrong].argmax(1)))

@@ -14,7 +14,7 @@ def minimal_cover(rules: Implications) -> Implications:
     with one closure, the smallest results that fall short of it are its pseudo-intents."""
     theory, given = rules._theory, rules._columns.premises
     count, width = len(given), given.width
-    batches = np.split(np.arange(count), np.arange(theory.batch, count, theory.batch))
+    batches = theory.batches(count)
     closures = joined([Sets.from_dense(theory.closures(given.take(b))) for b in batches], width)
     classes = Sets.from_pairs(representatives(closures), np.arange(count), count, count)
     others, parts, owners = theory._replace(needs=theory.needs.copy()), [], []
