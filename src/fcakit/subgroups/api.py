@@ -15,11 +15,11 @@ from fcakit.core.support.display import plural
 from fcakit.core.support.parallel import thread_count
 from fcakit.core.support.progress import Bar
 from fcakit.scaling.fitted import Scales, Scaling
-from fcakit.subgroups import tabulate
 from fcakit.subgroups.best import Description, Finder
 from fcakit.subgroups.bounds import extent_of, finished
 from fcakit.subgroups.chance import Chance
 from fcakit.subgroups.dimensions import Dimension
+from fcakit.subgroups.goal import BINOMIAL, LIFT, WRACC
 from fcakit.subgroups.question import question_of
 from fcakit.subgroups.result import Segment, Segments
 
@@ -27,9 +27,9 @@ QualityName = Literal["binomial", "wracc", "lift"]
 
 # The kernel's code for each quality, and the power of a segment's share in it.
 _QUALITIES = {
-    "binomial": (tabulate.BINOMIAL, 0.5),
-    "wracc": (tabulate.WRACC, 1.0),
-    "lift": (tabulate.LIFT, 0.0),
+    "binomial": (BINOMIAL, 0.5),
+    "wracc": (WRACC, 1.0),
+    "lift": (LIFT, 0.0),
 }
 _MOST_ALIKE = 0.75  # of the objects in either of two segments, the share that both may have
 _MOST_WEIGHT = 1000

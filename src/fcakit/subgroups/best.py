@@ -1,7 +1,9 @@
-"""The best description for some residuals, exactly: the tree above the kernel, and its threads."""
+"""The best description for some residuals, exactly: the calls of a kernel, and their threads."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -15,25 +17,22 @@ from fcakit.core.support.parallel import in_order
 from fcakit.core.support.progress import Bar
 from fcakit.mining.guard import TOO_LONG
 from fcakit.mining.memory import require_memory
-from fcakit.subgroups import tabulate
+from fcakit.subgroups import intersect, tabulate
 from fcakit.subgroups.dimensions import Dimension, StateSpan
-from fcakit.subgroups.tabulate import LEVELS, SLACK, CellColumns, Memory, SegmentGoal, StateRows
+from fcakit.subgroups.goal import SegmentGoal, goal_of, needed_gain
+from fcakit.subgroups.intersect import BitColumns, BitStack
+from fcakit.subgroups.tabulate import LEVELS, CellColumns, Memory, StateRows
 
 Description = dict[int, StateSpan]
 """A condition for each of some dimensions."""
 
-_STEP = 1 << 22  # about the additions in one call of the kernel, where it can be divided
+_STEP, _LONGEST_STEP = 1 << 22, 1 << 28  # about the additions in one call of a kernel
+_ROWS_AT_ONCE = 400  # an addition of bits is worth this many additions of single rows
 _PATIENCE = 5.0  # seconds after which the pace of a search is known
 
-
-class _Node(NamedTuple):
-    """The descriptions that go on from some spans with a column from `first` to before `last`."""
-
-    spans: tuple[int, ...]
-    rows: StateRows
-    first: int
-    last: int
-    share: float  # of the whole search
+_Outcome = tuple[Floats, list[int], float]
+"""Of one call: the best so far, its spans if the call found it, and the call's share of all."""
+_Calls = Iterator[Callable[[], _Outcome]]
 
 
 class Finder:
@@ -62,24 +61,15 @@ class Finder:
         self, residuals: Floats, weights: Int64s, quality: int, lines: Floats, bar: Bar, force: bool
     ) -> Description | None:
         """The significant description with the highest merit, if there is one."""
-        goal, rows = _goal_and_rows(self._states, residuals, weights, quality, lines)
-        self._best, spans = np.zeros(3), None
+        goal, words, gains = goal_of(residuals, weights, quality, lines)
+        rows, self._best, spans = StateRows(self._states, words, gains), np.zeros(3), None
+        calls = self._on_bits(goal, rows) if self._suits_bits(words) else self._on_rows(goal, rows)
         began, done = bar.elapsed, 0.0
-
-        def visit(node: _Node) -> tuple[_Node, Floats, list[int]]:
-            memory, depth = self._memory(), len(node.spans)
-            memory.best[:], memory.found[:] = self._best, -1
-            levels = min(LEVELS, self.max_length - depth)
-            own = goal._replace(depth=depth)
-            tabulate.search(self._columns, node.rows, own, memory, node.first, node.last, levels)
-            return node, memory.best.copy(), memory.found[memory.found >= 0].tolist()
-
-        # Results come in the order of the nodes, so ties go the same way with any threads.
-        nodes = self._nodes(goal, _Node((), rows, 0, self._states.shape[1], 1.0))
-        for node, best, found in in_order(visit, nodes, self._jobs):
+        # Results come in the order of the calls, so ties go the same way with any threads.
+        for best, found, share in in_order(lambda call: call(), calls, self._jobs):
             if found and tuple(best * [1, 1, -1]) > tuple(self._best * [1, 1, -1]):
-                self._best, spans = best, (*node.spans, *found)
-            bar.share = done = done + node.share
+                self._best, spans = best, found
+            bar.share = done = done + share
             elapsed = bar.elapsed - began
             if not force and elapsed > _PATIENCE and elapsed > done * TOO_LONG > 0:
                 raise TooManyConceptsError(
@@ -88,55 +78,72 @@ class Finder:
                 )
         return None if spans is None else dict(self._conditions[span] for span in spans)
 
-    def _memory(self) -> Memory:
-        if not hasattr(self._local, "memory"):
-            self._local.memory = Memory.allocate(self._columns, len(self._states))
-        memory: Memory = self._local.memory
-        return memory
+    def _suits_bits(self, words: Int64s) -> bool:
+        """Whether intersecting conditions costs less than tabulating columns, in short calls."""
+        (height, width), count = self._states.shape, len(self._conditions)
+        vectors = 1 + height // _ROWS_AT_ONCE
+        return bool(
+            (count / width) ** min(self.max_length, LEVELS) < _ROWS_AT_ONCE
+            and comb(count, self.max_length - 1) * vectors < _LONGEST_STEP
+            and np.count_nonzero(np.diff(np.sort(words))) < 32 + 4 * vectors
+        )
 
-    def _nodes(self, goal: SegmentGoal, node: _Node) -> Iterator[_Node]:
-        """The calls of the kernel for a node and for those below it that can still win."""
-        (height, width), columns = node.rows.states.shape, self._columns
-        left = self.max_length - len(node.spans)
+    def _on_bits(self, goal: SegmentGoal, rows: StateRows) -> _Calls:
+        columns, count = BitColumns.of(self._columns, *rows), len(self._conditions)
+
+        def call(first: int, last: int) -> _Outcome:
+            stack = BitStack.allocate(columns, self._best, self.max_length)
+            intersect.search(columns, goal, stack, first, last)
+            share = (last / count) ** self.max_length - (first / count) ** self.max_length
+            return stack.best, stack.found[stack.found >= 0].tolist(), share
+
+        step = 1 + 32 * _STEP // (comb(count, self.max_length - 1) * columns.words)
+        return (partial(call, first, min(first + step, count)) for first in range(0, count, step))
+
+    def _on_rows(
+        self,
+        goal: SegmentGoal,
+        rows: StateRows,
+        spans: tuple[int, ...] = (),
+        start: int = 0,
+        whole: float = 1.0,
+    ) -> _Calls:
+        """The calls for the descriptions that go on from some spans with a column from ``start``.
+
+        They are the share ``whole`` of all. Those too long for the kernel are divided further.
+        """
+        (height, width), columns = rows.states.shape, self._columns
+        left = self.max_length - len(spans)
 
         def share(first: int, last: int) -> float:
-            """The descriptions that start in these columns, as a share of the node's."""
             later = (width - first) ** left - (width - last) ** left
-            return float(node.share * later / (width - node.first) ** left)
+            return float(whole * later / (width - start) ** left)
 
-        work = (height + int(columns.starts[-1])) * (width - node.first) ** (min(left, LEVELS) - 1)
+        def call(first: int, last: int) -> _Outcome:
+            if not hasattr(self._local, "memory"):
+                self._local.memory = Memory.allocate(columns, len(self._states))
+            memory = self._local.memory._replace(depth=len(spans))
+            memory.best[:], memory.found[:] = self._best, -1
+            tabulate.search(columns, rows, goal, memory, first, last, min(LEVELS, left))
+            found = memory.found[memory.found >= 0].tolist()
+            return (
+                memory.best.copy(),
+                found and [*spans, *found],
+                share(first, last) * (left <= LEVELS),
+            )
+
+        work = (height + int(columns.starts[-1])) * (width - start) ** (min(left, LEVELS) - 1)
         step = 1 + _STEP // work
-        for first in range(node.first, width, step):
-            last = min(first + step, width)
-            yield node._replace(first=first, last=last, share=share(first, last) * (left <= LEVELS))
-        for column in range(node.first, width - LEVELS if left > LEVELS else 0):
-            spans, states = range(*columns.firsts[column : column + 2]), node.rows.states[:, column]
-            gains = np.cumsum(np.bincount(states, node.rows.gains, 256))
-            part = share(column, column + 1) / len(spans)
-            for span in spans:
+        for first in range(start, width, step):
+            yield partial(call, first, min(first + step, width))
+        for column in range(start, width - LEVELS if left > LEVELS else 0):
+            own, states = range(*columns.firsts[column : column + 2]), rows.states[:, column]
+            gains = np.cumsum(np.bincount(states, rows.gains, 256))
+            for span in own:
                 low, high = columns.lows[span], columns.highs[span]
-                merit = 0.0 if goal.quality == tabulate.LIFT else self._best[tabulate.MERIT]
-                if gains[high] - gains[low] > SLACK * max(goal.least_gain, merit):
+                if gains[high] - gains[low] > needed_gain(goal, self._best):
                     kept = np.flatnonzero((states > low) & (states <= high))
                     if len(kept) < height:
-                        rows = StateRows._make(array.take(kept, axis=0) for array in node.rows)
-                        below = _Node((*node.spans, span), rows, column + 1, width, part)
-                        yield from self._nodes(goal, below)
-
-
-def _goal_and_rows(
-    states: NDArray[np.uint8], residuals: Floats, weights: Int64s, quality: int, lines: Floats
-) -> tuple[SegmentGoal, StateRows]:
-    """The residuals as whole numbers, as finely as their sums fit a word beside the weights."""
-    shift = int(weights.sum()).bit_length()
-    unit = np.abs(residuals).sum() / 2.0 ** min(52, 61 - shift)
-    numbers, lines = np.rint(residuals / unit), lines / unit
-    positive = np.maximum(numbers, 0)
-    gains = positive if quality == tabulate.WRACC else positive**2 / weights
-    # On one line, s² / n = (slope n + intercept)² / n is least where both terms are equal.
-    slopes, intercepts = lines[0], lines[1:].min(axis=0)
-    sizes = np.clip(intercepts / np.maximum(slopes, 1e-300 * (1 + intercepts)), 1, weights.sum())
-    square = SLACK * float(np.min((slopes * sizes + intercepts) ** 2 / sizes))
-    gain = float(np.min(slopes + intercepts)) if quality == tabulate.WRACC else square
-    goal = SegmentGoal(quality, shift, 0, lines, lines.shape[1], square, gain)
-    return goal, StateRows(states, (numbers.astype(np.int64) << shift) + weights, gains)
+                        part = StateRows._make(array.take(kept, axis=0) for array in rows)
+                        each = share(column, column + 1) / len(own)
+                        yield from self._on_rows(goal, part, (*spans, span), column + 1, each)

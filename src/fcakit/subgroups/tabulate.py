@@ -1,10 +1,8 @@
-"""The kernel of the search: the best description of up to three conditions.
+"""The search for any target and any columns: the best description of up to three conditions.
 
 Rows are added up by their states in three columns at once. Running totals then give the sum of any
 three spans from a few cells, so the time for a column's many intervals does not grow with the rows.
 Branch and bound leaves out the columns and the rows that no good description can hold.
-
-A row's weight and its residual share one word, so that one addition updates both exactly.
 """
 
 from typing import NamedTuple
@@ -15,12 +13,9 @@ from numpy.typing import NDArray
 from fcakit.compiled.bits import pointers
 from fcakit.compiled.jit import inline, kernel, routine
 from fcakit.compiled.types import Floats, Int64s
+from fcakit.subgroups.goal import BINOMIAL, MERIT, SLACK, SegmentGoal, least_gain, weight_of, wins
 
-# With the sum s of n rows, these rank by s, by s² / n and by s / n.
-WRACC, BINOMIAL, LIFT = range(3)
 LEVELS = 3
-MERIT, TOTAL, LENGTH = range(3)  # the entries of `Memory.best`
-SLACK = 1 - 1e-9  # for the rounding of bounds
 
 
 class CellColumns(NamedTuple):
@@ -34,18 +29,8 @@ class CellColumns(NamedTuple):
 
 class StateRows(NamedTuple):
     states: NDArray[np.uint8]  # a row for each object
-    words: Int64s  # residual << shift | weight
-    gains: Floats  # what each row can add to the merit of any group at most
-
-
-class SegmentGoal(NamedTuple):
-    quality: int
-    shift: int
-    depth: int  # the conditions that all rows meet already
-    lines: Floats  # see `Chance.lines`
-    slopes: int  # their number
-    least_square: float  # no significant group has a lower s² / n
-    least_gain: float  # or a lower sum of gains
+    words: Int64s
+    gains: Floats
 
 
 class Memory(NamedTuple):
@@ -63,6 +48,7 @@ class Memory(NamedTuple):
     pair_gains: Floats
     triples: Int64s
     line: Int64s
+    depth: int = 0  # the conditions that all rows meet already
 
     @classmethod
     def allocate(cls, columns: CellColumns, height: int) -> "Memory":
@@ -130,49 +116,9 @@ def _size(c: CellColumns, column: int) -> int:
 
 
 @inline
-def _weight(goal: SegmentGoal, word: int) -> int:
-    return word & ((1 << goal.shift) - 1)
-
-
-@inline
-def _least_gain(goal: SegmentGoal, m: Memory) -> float:
-    return SLACK * max(goal.least_gain, 0.0 if goal.quality == LIFT else m.best[MERIT])
-
-
-@inline
 def _offer(goal: SegmentGoal, m: Memory, word: int, one: int, two: int, three: int) -> None:
-    total, size = float(word >> goal.shift), float(_weight(goal, word))
-    # Rounding alone can make a sum of half the size.
-    if total > size / 2 and total * total >= goal.least_square * size:
-        _consider(goal, m.best, m.found, total, size, one, two, three)
-
-
-@routine
-def _consider(
-    goal: SegmentGoal,
-    best: Floats,
-    found: Int64s,
-    total: float,
-    size: float,
-    one: int,
-    two: int,
-    three: int,
-) -> None:
-    """Of equal merits the larger sum wins, and then the shorter description."""
-    merit = (
-        total
-        if goal.quality == WRACC
-        else total * (total if goal.quality == BINOMIAL else 1) / size
-    )
-    length = goal.depth + 1 + (two >= 0) + (three >= 0)
-    shorter = total == best[TOTAL] and length < best[LENGTH]
-    if merit < best[MERIT] or (merit == best[MERIT] and not (total > best[TOTAL] or shorter)):
-        return
-    for k in range(goal.slopes):
-        if total >= size * goal.lines[k] + goal.lines[length * goal.slopes + k]:
-            best[MERIT], best[TOTAL], best[LENGTH] = merit, total, length
-            found[0], found[1], found[2] = one, two, three
-            return
+    if wins(goal, m.best, word, m.depth + 1 + (two >= 0) + (three >= 0)):
+        m.found[0], m.found[1], m.found[2] = one, two, three
 
 
 @routine
@@ -194,7 +140,7 @@ def _singles(
         word, gain = m.singles[high] - m.singles[low], m.single_gains[high] - m.single_gains[low]
         _offer(goal, m, word, span, -1, -1)
         # A condition that takes no row away is in no shortest description.
-        if gain > _least_gain(goal, m) and word != m.singles[states - 1]:
+        if gain > least_gain(goal, m.best) and word != m.singles[states - 1]:
             m.firsts[count] = span
             count += 1
             for state in range(low + 1, high + 1):
@@ -244,7 +190,7 @@ def _pairs(
             gain -= m.pair_gains[bottom + high] - m.pair_gains[bottom + low]
             word = m.pairs[top + high] - m.pairs[top + low]
             word -= m.pairs[bottom + high] - m.pairs[bottom + low]
-            if gain > _least_gain(goal, m) and word != whole and word != 0:
+            if gain > least_gain(goal, m.best) and word != whole and word != 0:
                 _offer(goal, m, word, one, two, -1)
                 m.seconds[2 * count], m.seconds[2 * count + 1] = one, two
                 count += 1
@@ -317,7 +263,7 @@ def _triples(
                 m.line[state] = m.line[state - 1] + word
                 # By Cauchy and Schwarz, no union of states has a larger s² / n than their sum.
                 total = float(max(0, word >> goal.shift))
-                bound += total * total / max(1, _weight(goal, word))
+                bound += total * total / max(1, weight_of(goal, word))
             if bound > least:
                 for three in range(c.firsts[k], c.firsts[k + 1]):
                     _offer(goal, m, m.line[c.highs[three]] - m.line[c.lows[three]], one, two, three)
