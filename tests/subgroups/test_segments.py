@@ -52,6 +52,13 @@ def planted(size, seed=0):
     return frame, chances, random
 
 
+@pytest.fixture(params=["bits", "rows"])
+def either_kernel(request, monkeypatch):
+    monkeypatch.setattr(best.Finder, "_suits_bits", lambda *_: request.param == "bits")
+
+
+@pytest.mark.usefixtures("either_kernel")
+@settings(max_examples=60)
 @given(tables(large=[63, 64, 65]), st.integers(1, 5), st.sampled_from(list(POWERS)), st.booleans())
 def test_the_first_segment_of_a_context_is_the_best(table, max_length, by, low):
     table = table[:, :8]
@@ -71,7 +78,8 @@ def test_the_first_segment_of_a_context_is_the_best(table, max_length, by, low):
             assert context.extent(shorter) != segment.extent
 
 
-@settings(max_examples=60)
+@pytest.mark.usefixtures("either_kernel")
+@settings(max_examples=40)
 @given(st.integers(0, 10**6), st.integers(1, 4), st.sampled_from(list(POWERS)), st.integers(1, 3))
 def test_the_first_segment_of_a_table_is_the_best_for_given_thresholds(seed, length, by, jobs):
     random = np.random.default_rng(seed)
@@ -96,6 +104,7 @@ def test_the_first_segment_of_a_table_is_the_best_for_given_thresholds(seed, len
     assert repr(found) == repr(alone)
 
 
+@pytest.mark.usefixtures("either_kernel")
 @pytest.mark.parametrize("by", POWERS)
 def test_no_significant_group_is_better(by):
     frame, chances, random = planted(1500)
@@ -230,3 +239,12 @@ def test_a_bound_stays_if_the_rows_that_it_shuts_out_differ():
     values, progression = load_diabetes(return_X_y=True, scaled=False)
     table = {"bmi": values[:, 2], "fats": values[:, 8], "progression": progression}
     assert fcakit.segments(table, "progression")[0].description == ("bmi≥25", "fats≥4.8")
+
+
+def test_a_bound_that_trims_a_handful_of_rows_goes():
+    random = np.random.default_rng(0)
+    width, weight = random.random((2, 5000))
+    weight[:5], width[:5] = -1, 0.9
+    price = random.normal((width >= 0.5) & (weight >= 0), 0.05)
+    found = fcakit.segments({"width": width, "weight": weight, "price": price}, "price")
+    assert found[0].description == ("width≥0.5",)

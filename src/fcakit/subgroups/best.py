@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import comb
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,7 +96,7 @@ class Finder:
             share = (last / count) ** self.max_length - (first / count) ** self.max_length
             return stack.best, stack.found[stack.found >= 0].tolist(), share
 
-        step = 1 + 32 * _STEP // (comb(count, self.max_length - 1) * columns.words)
+        step = 1 + 64 * _STEP // (comb(count, self.max_length - 1) * columns.words)
         return (partial(call, first, min(first + step, count)) for first in range(0, count, step))
 
     def _on_rows(

@@ -12,6 +12,7 @@ from fcakit.subgroups.dimensions import Dimension, StateSpan
 _FOR_A_BOUND, _FOR_A_DIGIT = 2.5, 1.0
 # A bound also stays if the rows that it shuts out fall short by more than a search finds by chance.
 _SHORTFALL = 4.0
+_LEAST_SHARE = 0.01  # of the quality, which a bound must gain however many rows there are
 _ROUNDS = 3
 
 
@@ -91,7 +92,8 @@ def _span(
     shortfall = added * total[best] / size[best] - (total - sums[stop] + sums[start])
     noise = np.sqrt(max(0, variance) * added * (1 + added / size[best]))
     alike = (added == 0) | (shortfall <= _SHORTFALL * noise)
-    fewest = bounds[allowed & alike & (loss <= _FOR_A_BOUND * error)].min()
+    as_good = (alike & (loss <= _FOR_A_BOUND * error)) | (loss <= _LEAST_SHARE * quality[best])
+    fewest = bounds[allowed & as_good].min()
     allowed &= bounds == fewest
     loss -= loss[allowed].min()
     length = np.append(digits[lows] + digits[highs], 0)

@@ -5,7 +5,7 @@ span of consecutive states. State 0 meets no condition.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, pairwise, product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ from fcakit.tables.column import Column, Quantities
 
 StateSpan = tuple[int, int]
 """The states after the first, up to and including the second."""
+Attribute = tuple[Origin, Indices]
+"""What it says, and its rows."""
 
 # The search tabulates three columns at a time, so the number of states counts cubed.
 _MOST_CATEGORIES, _MOST_THRESHOLDS = 15, 63
@@ -81,47 +83,42 @@ def _digits(text: str) -> float:
     return 1 + len(significant) - significant.endswith("5") / 2
 
 
-def of_attributes(
-    origins: Sequence[Origin], extents: Sequence[Indices], height: int
-) -> Iterator[Dimension]:
+def of_attributes(attributes: Sequence[Attribute], height: int) -> Iterator[Dimension]:
     """The attributes of one column, whose conjunctions are the only conditions."""
-    bounded = [bool(origin.low) != bool(origin.high) for origin in origins]
-    if sum(bounded) > 1:  # the others, such as "Don't know", exclude each of these
-        yield _of_thresholds(
-            list(compress(origins, bounded)), list(compress(extents, bounded)), height
-        )
-        others = [not own for own in bounded]
-        origins, extents = list(compress(origins, others)), list(compress(extents, others))
-    if not origins:
+    bounded = [(o, extent) for o, extent in attributes if bool(o.low) != bool(o.high)]
+    if len(bounded) > 1:  # the others, such as "Don't know", exclude each of these
+        yield _of_thresholds(bounded, height)
+        attributes = [(o, extent) for o, extent in attributes if bool(o.low) == bool(o.high)]
+    if not attributes:
         return
-    exclusive = np.bincount(np.concatenate(extents), minlength=1).max() <= 1
-    step = _MOST_CATEGORIES if exclusive else 1
-    for first in range(0, len(origins), step):
-        yield _of_categories(origins[first : first + step], extents[first : first + step], height)
+    counts = np.bincount(np.concatenate([extent for _, extent in attributes]), minlength=1)
+    step = _MOST_CATEGORIES if counts.max() <= 1 else 1
+    for first in range(0, len(attributes), step):
+        yield _of_categories(attributes[first : first + step], height)
 
 
-def _of_categories(origins: Sequence[Origin], extents: Sequence[Indices], height: int) -> Dimension:
-    states = np.zeros(height, np.uint8)
-    for state, extent in enumerate(extents, 1):
+def _of_categories(attributes: Sequence[Attribute], height: int) -> Dimension:
+    states, origins = np.zeros(height, np.uint8), [origin for origin, _ in attributes]
+    for state, (_, extent) in enumerate(attributes, 1):
         states[extent] = state
     return Dimension(states, list(pairwise(range(len(origins) + 1))), lambda s: origins[s[0]])
 
 
-def _of_thresholds(origins: Sequence[Origin], extents: Sequence[Indices], height: int) -> Dimension:
+def _of_thresholds(attributes: Sequence[Attribute], height: int) -> Dimension:
     # As a value grows, it meets more lower bounds and fewer upper ones.
     ranks, placed = np.zeros(height, np.int64), np.zeros(height, np.bool_)
-    for origin, extent in zip(origins, extents, strict=True):
+    for origin, extent in attributes:
         ranks[extent] += 1 if origin.low else -1
         placed[extent] = True
     distinct = np.unique(ranks[placed])
     if len(distinct) > _MOST_THRESHOLDS + 1:
         raise InputError(
-            f"{origins[0].column!r} has over {_MOST_THRESHOLDS} thresholds; "
+            f"{attributes[0][0].column!r} has over {_MOST_THRESHOLDS} thresholds; "
             "give segments the table itself, and it chooses them"
         )
     states = ((np.searchsorted(distinct, ranks) + 1) * placed).astype(np.uint8)
     conditions: dict[StateSpan, Origin] = {}
-    for origin, extent in zip(origins, extents, strict=True):
+    for origin, extent in attributes:
         if len(extent):
             conditions.setdefault(
                 (int(states[extent].min()) - 1, int(states[extent].max())), origin

@@ -1,16 +1,18 @@
 """From a table or a context and the name of a target, to numbers and the columns beside them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fcakit.compiled.types import Floats, Indices
+from fcakit.compiled.types import Floats
 from fcakit.core.context import Context
+from fcakit.core.derivation import transpose
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.text import fold
 from fcakit.core.labels import Labels
+from fcakit.core.sets import Sets
 from fcakit.core.support.display import shortened
 from fcakit.core.support.parallel import in_order
 from fcakit.mining.memory import require_memory
@@ -63,7 +65,7 @@ def _of_context(context: Context, target: str) -> Question:
             groups.setdefault(group, []).append(m)
     require_memory(3 * height * len(groups), "the search", "Keep fewer attributes.")
     found = (
-        dimensions.of_attributes([origins[m] for m in group], [columns[m] for m in group], height)
+        dimensions.of_attributes([(origins[m], columns[m]) for m in group], height)
         for group in groups.values()
     )
     name, objects = labels.names[attribute], context._object_labels
@@ -98,12 +100,18 @@ def _of_table(table: Table, target: str, scales: Scales | Scaling | None, jobs: 
             yield from dimensions.of_quantities(own, found)
             return
         origins = [origin for origin in labels.origins if origin.column == own.name]
-        extents = _extents(scale._apply(own), len(origins))
-        if origins[0].comparison == "has":  # each item of a list counts as a column
-            for origin, extent in zip(origins, extents, strict=True):
-                yield from dimensions.of_attributes([origin], [extent], len(table))
-        else:
-            yield from dimensions.of_attributes(origins, extents, len(table))
+        # The conditions are worked out on the distinct cells, and then spread over the rows.
+        codes, attributes = scale._apply(own)
+        occurs = np.bincount(codes, minlength=len(attributes)) > 0
+        cells = Sets.from_lists(
+            (cell if used else () for cell, used in zip(attributes, occurs, strict=True)),
+            len(origins),
+        )
+        each = list(zip(origins, transpose(cells), strict=True))
+        # Each item of a list counts as a column.
+        for group in [[one] for one in each] if origins[0].comparison == "has" else [each]:
+            for dimension in dimensions.of_attributes(group, len(cells)):
+                yield dimension._replace(states=dimension.states[codes])
 
     used = dict.fromkeys(origin.column for origin in labels.origins if origin.column != column.name)
     each = in_order(lambda name: list(dimensions_of(table.column(name))), used, jobs)
@@ -123,7 +131,7 @@ def _target(column: Column, value: str | None) -> tuple[str, Floats, bool]:
     """Its name as the table spells it, its value in each row, and whether that is a rate."""
     marks, found = column.marks, column.quantities
     if marks is not None and are_marks(marks) and (value is None or fold(value) in YES | NO):
-        values = _flags(Boolean()._apply(column), column.size)
+        values = _flags(Boolean()._apply(column))
         # Beside crosses an empty cell means no, and beside "no" it means unknown.
         known = _known(column) if marks & NO else np.ones(column.size, np.bool_)
         is_no = value is not None and fold(value) in NO
@@ -136,7 +144,7 @@ def _target(column: Column, value: str | None) -> tuple[str, Floats, bool]:
     categories = Nominal()._fit(column)
     alike = [own for own in categories.values or () if value and own.lower() == value.lower()]
     value = alike[0] if len(alike) == 1 else value
-    values = _flags(Nominal([value or ""])._apply(column), column.size)
+    values = _flags(Nominal([value or ""])._apply(column))
     if value is None or not values.any():
         choices = categories.values or ("value",)
         raise InputError(
@@ -151,21 +159,6 @@ def _known(column: Column) -> Any:
     return np.isin(column.coded.codes, column.categories())
 
 
-def _flags(states: States, height: int) -> Floats:
-    values = np.zeros(height)
-    values[_extents(states, 1)[0]] = 1
-    return values
-
-
-def _extents(states: States, width: int) -> list[Indices]:
-    """The rows of each attribute of a scaled column."""
-    order = np.argsort(
-        states.codes.astype(np.min_scalar_type(len(states.attributes))), kind="stable"
-    )
-    rows = np.split(order, np.cumsum(np.bincount(states.codes, minlength=len(states.attributes))))
-    parts: list[list[Indices]] = [[order[:0]] for _ in range(width)]
-    attributes: Iterable[int]
-    for attributes, part in zip(states.attributes, rows, strict=False):
-        for m in attributes:
-            parts[m].append(part)
-    return list(map(np.concatenate, parts))
+def _flags(states: States) -> Floats:
+    """For a scale of one attribute, 1 in each row that has it."""
+    return np.array([len(own) for own in states.attributes], np.float64)[states.codes]

@@ -28,7 +28,7 @@ _EXACT = {
 _ENDINGS: dict[str, str] = {**ENDINGS, ".tex": "latex"}
 _RANKED = " --by leverage lists the strongest rules with exceptions."
 _INSTEAD = "No implication holds for %s objects, so these are the strongest rules with exceptions."
-_FEW, _RARE = 10, 0.02  # a number and a share of the objects that an implication should reach
+_FEW, _RARE = 20, 0.02  # a number and a share of the objects that an implication should reach
 
 _remark = logging.getLogger("fcakit").info
 
