@@ -79,12 +79,11 @@ class BitStack(NamedTuple):
 
     @classmethod
     def allocate(cls, columns: BitColumns, best: Floats, levels: int) -> "BitStack":
-        entries = levels * len(columns.order)
-        lists = np.full(levels, -1), *np.zeros((3, levels + 1), np.int64)
-        extents = np.empty(levels * columns.words, np.int64)
-        return cls(
-            best.copy(), *lists, *np.empty((2, entries), np.int64), np.empty(entries), extents
-        )
+        path, nexts, ends = np.zeros((3, levels + 1), np.int64)
+        conditions, sums = np.empty((2, levels * len(columns.order)), np.int64)
+        gains, extents = np.empty(len(sums)), np.empty(levels * columns.words, np.int64)
+        found = np.full(levels, -1)
+        return cls(best.copy(), found, path, nexts, ends, conditions, sums, gains, extents)
 
 
 @kernel

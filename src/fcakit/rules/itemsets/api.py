@@ -24,6 +24,7 @@ from fcakit.rules.itemsets.state import DEPTH, FOUND, VISITED, WORK, Buffer, Ite
 ItemsetKind = Literal["frequent", "closed", "maximal"]
 
 _STEP = 1 << 26  # in words read: some tens of milliseconds
+_SETS, _MEMBERS = 1 << 14, 1 << 15  # of one step
 
 
 def itemsets(
@@ -63,17 +64,19 @@ def itemsets(
         return Itemsets(context, _Intents(concepts[concepts.intent_sizes > 0]))
     search = ItemsetSearch.of(context, get_args(ItemsetKind).index(kind), least, longest)
     limit = (FrequentLimit if kind == "frequent" else ConceptLimit)(context, least, longest, force)
-    buffer, parts, found = Buffer.of(context.shape[1]), [], 0
+    buffer, count, found, width = Buffer.empty(), 0, 0, context.shape[1]
     with Bar("Mining", progress) as bar:
         while search.state[DEPTH] >= 0:
+            buffer.resize(count, _SETS, _MEMBERS + width)
             search.state[WORK] = _STEP
             search = search if step(search, buffer) else search.with_room()
-            parts.append(part := buffer.head(search.state[FOUND]))
-            families = np.bincount(part.optional).tolist()
-            found += sum(count << optional for optional, count in enumerate(families))
-            limit.update(found, int(search.state[VISITED]), sum(array.nbytes for array in part))
+            before, count = count, int(search.state[FOUND])
+            families = np.bincount(buffer.optional[before:count]).tolist()
+            found += sum(number << optional for optional, number in enumerate(families))
+            limit.update(found, int(search.state[VISITED]), sum(array.nbytes for array in buffer))
             bar.text = plural(found, "itemset")
-    return Itemsets(context, Families(parts, context.shape[1]))
+    buffer.resize(count)
+    return Itemsets(context, Families(buffer, width))
 
 
 class _Intents:

@@ -31,9 +31,7 @@ from fcakit.rules.itemsets.state import (
     FOUND,
     FREQUENT,
     MAXIMAL,
-    MEMBERS,
     RUN,
-    SETS,
     VISITED,
     WORK,
     Buffer,
@@ -51,8 +49,9 @@ _padded = inline(whole_vectors)
 def step(search: ItemsetSearch, buffer: Buffer) -> bool:
     """Go on while the budget and the buffer last. Returns False if it stops for lack of room."""
     s, out = pointers(search), pointers(buffer)
-    depth, count, roomy = s.state[DEPTH], 0, True
-    while depth >= 0 and s.state[WORK] > 0 and count < SETS and out.ends[count] < MEMBERS:
+    depth, count, roomy = s.state[DEPTH], s.state[FOUND], True
+    sets, members = len(buffer.supports), len(buffer.members) - len(search.attribute)
+    while depth >= 0 and s.state[WORK] > 0 and count < sets and out.ends[count] < members:
         parent, node = s.frames[depth], s.frames[depth + 1]
         if parent.next == parent.last:
             depth -= 1
@@ -86,10 +85,14 @@ def step(search: ItemsetSearch, buffer: Buffer) -> bool:
             if together:
                 support, wanted, node.next = together, together > 0, node.last
         if wanted and size + added <= s.longest:
-            end = _write(s, s.chosen, 0, depth + 1, out.members, out.ends[count])
+            # The parent of a frequent set is one too, so only what is new need be written.
+            known = depth > 0 and s.kind == FREQUENT
+            end = _write(s, s.chosen, depth * known, depth + 1, out.members, out.ends[count])
             end = _write(s, s.rank, node.last - added, node.last, out.members, end)
-            out.ends[count + 1] = _write(s, s.perfect, 0, node.perfect, out.members, end)
+            end = _write(s, s.perfect, parent.perfect * known, node.perfect, out.members, end)
+            out.ends[count + 1], out.back[count] = end, (count - parent.family) * known
             out.optional[count], out.supports[count] = node.perfect * (s.kind == FREQUENT), support
+            node.family = count
             count += 1
         depth += node.next < node.last and size < s.longest
     s.state[DEPTH], s.state[FOUND] = depth, count

@@ -1,7 +1,5 @@
 """Itemsets held as families: a set, with any of its perfect extensions left out."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from fcakit.compiled.bits import pointer, pointers
@@ -15,26 +13,24 @@ _ALWAYS = 63  # the bit of a member that is in every set of its family
 
 
 class Families:
-    """The sets of the steps of a search, numbered through, and written out only on demand.
+    """The sets of a search, numbered through, and written out only on demand.
 
     Within a family, bit k of a set's number tells whether it has optional member k.
     """
 
-    def __init__(self, parts: Sequence[Buffer], width: int) -> None:
-        ends, *others = zip(*parts, strict=True)
-        offsets = offsets_of(np.concatenate(list(map(np.diff, ends))))
-        self._all, self._width = Buffer._make([offsets, *map(np.concatenate, others)]), width
-        self._starts = offsets_of(1 << self._all.optional)
+    def __init__(self, buffer: Buffer, width: int) -> None:
+        self._all, self._width = buffer, width
+        self._starts = offsets_of(np.int64(1) << buffer.optional)
 
     def __len__(self) -> int:
         return int(self._starts[-1])
 
     def supports(self, indices: Int64s) -> Int64s:
-        return self._all.supports[self._families(indices)]
+        return self._all.supports[self._families(indices)].astype(np.int64)
 
     def sets(self, indices: Int64s) -> Sets:
         families = self._families(indices)
-        room = int((self._all.ends[families + 1] - self._all.ends[families]).sum())
+        room = _room(self._all, families)
         offsets, members = np.zeros(len(indices) + 1, np.int64), np.empty(room + 1, np.int32)
         scratch = (
             new_marks(self._width),
@@ -65,6 +61,20 @@ def _locate(starts: Int64s, indices: Int64s, families: Int64s) -> None:
 
 
 @kernel
+def _room(buffer: Buffer, families: Int64s) -> int:
+    """The members of these families together."""
+    b, room, size = pointers(buffer), 0, 0
+    for i, family in enumerate(families):
+        if i == 0 or family != families[i - 1]:
+            size = b.ends[family + 1] - b.ends[family]
+            while b.back[family]:
+                family -= b.back[family]
+                size += b.ends[family + 1] - b.ends[family]
+        room += size
+    return room
+
+
+@kernel
 def _decode(
     buffer: Buffer,
     families: Int64s,
@@ -79,10 +89,15 @@ def _decode(
     member, bit, end, size = pointer(ascending), pointer(bits), 0, 0
     for i, family in enumerate(families):
         if i == 0 or family != families[i - 1]:
-            last = b.ends[family + 1]
-            for k in range(b.ends[family], last):
-                mark(marks, b.members[k])
-                bit[b.members[k]] = last - 1 - k if last - k <= b.optional[family] else _ALWAYS
+            back, optional = 1, b.optional[family]
+            while back:
+                last, back = b.ends[family + 1], b.back[family]
+                own = b.optional[family] - (b.optional[family - back] if back else 0)
+                for k in range(b.ends[family], last):
+                    mark(marks, b.members[k])
+                    place = optional - b.optional[family] + last - 1 - k
+                    bit[b.members[k]] = place if last - k <= own else _ALWAYS
+                family -= back
             size = drain(marks, member, 0)
         number = numbers[i] | -1 << _ALWAYS
         for k in range(size):

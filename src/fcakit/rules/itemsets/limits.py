@@ -61,8 +61,8 @@ class ConceptLimit:
         self._due, self._visited, self._size = 0.0, 0, 0
 
     def update(self, _found: int, visited: int, size: int) -> None:
-        self._due, self._size = self._due or perf_counter() + _QUIET, self._size + 2 * size
+        self._due = self._due or perf_counter() + _QUIET
         if perf_counter() > self._due:
-            self._guard().add(visited - self._visited, self._size)
+            self._guard().add(visited - self._visited, size - self._size)
             self._guard().update(visited)
-            self._visited, self._size = visited, 0
+            self._visited, self._size = visited, size

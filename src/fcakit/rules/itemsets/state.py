@@ -6,21 +6,18 @@ import numpy as np
 
 from fcakit.compiled.bitmatrix import BitMatrix, words_for
 from fcakit.compiled.bits import WORD
-from fcakit.compiled.lanes import (
-    LANES,
-)
+from fcakit.compiled.lanes import LANES
 from fcakit.compiled.types import Int32s, Int64s, Words
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
 from fcakit.core.sets import Sets
 from fcakit.mining.memory import require_memory
 
-FREQUENT, CLOSED, MAXIMAL = range(3)
-# The state of a search: its depth, a step's budget in words, its output, and the nodes so far.
+FREQUENT, MAXIMAL = 0, 2  # the kinds of search; 1 is for closed sets
+# The state of a search: its depth, a step's budget in words, the sets found, and the nodes so far.
 DEPTH, WORK, FOUND, VISITED = range(4)
 
 _SPARSE = 16  # an attribute that fewer than one object in so many have starts from its own rows
-SETS, MEMBERS = 1 << 14, 1 << 18  # of one step
 RUN = 3 * LANES  # the crosses that are copied at a time; most baskets have no more
 _ROOM = 1 << 12  # in the arrays that grow, to begin with
 
@@ -34,6 +31,7 @@ _FRAME = np.dtype(
             "words",  # of each column; whole vectors
             "end",  # of its columns in the arena
             "perfect",  # the number of perfect extensions on the path to here
+            "family",  # its place in the `Buffer`, if it is a frequent set
         )
     ]
 )
@@ -83,7 +81,7 @@ class ItemsetSearch(NamedTuple):
             ranks[frequent] = np.arange(count)
             ranks.take(rows.members, out=ranked[:-RUN], mode="clip")  # which needs no buffer
         frames = np.zeros(2 + min(count, int(rows.sizes.max(initial=0))), _FRAME)
-        frames[0] = 0, 0, count, words, len(root), 0
+        frames[0] = 0, 0, count, words, len(root), 0, 0
         entries = np.arange(count), supports, np.arange(count) * words
         return cls._make(
             [
@@ -108,22 +106,23 @@ class ItemsetSearch(NamedTuple):
 
 
 class Buffer(NamedTuple):
-    """The output of one step. A set stands for itself without any of its last ``optional``."""
+    """The families so far. Each lists what it adds to its parent, the optional members last."""
 
     ends: Int64s
     members: Int32s
-    optional: Int64s
-    supports: Int64s
+    back: Int32s  # how far before it its parent lies, or 0 if it has none
+    optional: Int32s  # their number, with those of the parent
+    supports: Int32s
 
     @classmethod
-    def of(cls, width: int) -> "Buffer":
-        ends, optional, supports = (np.zeros(SETS + 1, np.int64) for _ in range(3))
-        return cls(ends, np.empty(MEMBERS + width, np.int32), optional, supports)
+    def empty(cls) -> "Buffer":
+        return cls._make([np.zeros(1, np.int64), *(np.empty(0, np.int32) for _ in range(4))])
 
-    def head(self, count: int) -> "Buffer":
-        """A copy of the first sets."""
-        sets = self.ends[: count + 1].copy(), self.members[: self.ends[count]].copy()
-        return Buffer(*sets, self.optional[:count].copy(), self.supports[:count].copy())
+    def resize(self, count: int, sets: int = 0, members: int = 0) -> None:
+        """Keep the first ``count`` sets, with room for more. The allocator rarely has to copy."""
+        lengths = count + sets + 1, self.ends[count] + members, *[count + sets] * 3
+        for array, length in zip(self, lengths, strict=True):
+            array.resize(length, refcheck=False)
 
 
 def _grown(array: Words, length: int) -> Words:
