@@ -118,6 +118,7 @@ def _enter(s: ItemsetSearch, parent: ItemsetNode, node: ItemsetNode) -> bool:
     """Find the entries of the parent's last child. Returns False if a skipped one is perfect."""
     entry = parent.next - 1
     extent, whole, used = s.start[entry], s.support[entry], 0
+    sparse = whole < 16 * parent.words
     for other in range(entry + 1 if s.kind == FREQUENT else parent.first, parent.last):
         if other == entry:
             node.next = node.last
@@ -127,7 +128,11 @@ def _enter(s: ItemsetSearch, parent: ItemsetNode, node: ItemsetNode) -> bool:
             objects = load(s.arena, extent + w)
             both = meet(objects, load(s.arena, s.start[other] + w))
             counts = add(counts, popcounts(both))
-            end = append(s.arena, end, both, overlaps(objects, objects))  # without empty words
+            if sparse:  # leave out the empty words
+                end = append(s.arena, end, both, overlaps(objects, objects))
+            else:
+                store(s.arena, end, both)
+                end += LANES
         store(s.arena, end, 0)
         support, used = total(counts), end - node.end
         if support == whole and s.absorbing:

@@ -121,12 +121,15 @@ class Buffer(NamedTuple):
     def resize(self, count: int, sets: int = 0, members: int = 0) -> None:
         """Keep the first ``count`` sets, with room for more. The allocator rarely has to copy."""
         lengths = count + sets + 1, self.ends[count] + members, *[count + sets] * 3
+        array: Any
         for array, length in zip(self, lengths, strict=True):
             array.resize(length, refcheck=False)
 
 
 def _grown(array: Words, length: int) -> Words:
-    grown = np.empty(length, np.int64)
+    """A longer copy. It starts a line of the cache, so that no vector lies across two."""
+    grown = np.empty(length + LANES, np.int64)
+    grown = grown[-grown.ctypes.data // 8 % LANES :][:length]
     grown[: len(array)] = array
     return grown
 
