@@ -12,6 +12,7 @@ import pytest
 
 import fcakit
 from fcakit.formats.tabular import tables
+from fcakit.tables import arrow
 
 HEADER = ["name", "town", "born", "wage", "member", "zip"]
 ROWS = [
@@ -252,3 +253,21 @@ def test_a_long_file_above_notes_is_read_in_bulk(tmp_path, monkeypatch, end, bel
     assert fcakit.describe_file(tmp_path / "t.csv") == short
     assert short.context.shape[0] == 3000 and "line 3003" in short.notes[0]
     assert len(fcakit.read_table(tmp_path / "t.csv", rows="1-2000")) == 1999
+
+
+@pytest.mark.parametrize("odd", ["Zoë", " Ann ", "'=1", "e\u0301", ""])
+def test_many_names_are_read_as_few_are(tmp_path, monkeypatch, odd):
+    names = [f"p{k}" for k in range(300)] + [odd, "p7"]
+    (tmp_path / "t.csv").write_text("name,a\n" + "".join(f"{n},X\n" for n in names), "utf-8")
+    short = fcakit.read(tmp_path / "t.csv")
+    monkeypatch.setattr(tables, "BULK_BYTES", 0)
+    monkeypatch.setattr(arrow, "_MANY", 10)
+    assert fcakit.read(tmp_path / "t.csv") == short
+    assert short.objects[-1] == "p7 (2)"
+
+
+@pytest.mark.parametrize("values", [255, 256, 257])
+def test_codes_outgrow_a_byte(values):
+    cells = [None, *(f"v{k}" for k in range(values))] * 2
+    context = fcakit.scale({"x": cells}, {"x": "nominal"})
+    assert [context.intent(g) for g in context.objects] == [(f"x={c}",) * bool(c) for c in cells]

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from fcakit.scaling.defaults import guess_scales, scale_for
 from fcakit.scaling.scales import Auto, Ignore, ObjectNames, Scale
 from fcakit.scaling.specs import KINDS, Spec, scale_of
 from fcakit.scaling.spellings import Spellings
+from fcakit.tables.column import Column
 from fcakit.tables.guess.baskets import are_baskets
 from fcakit.tables.table import Table, table_of
 
@@ -60,6 +61,15 @@ def _fixed(spec: Spec | None) -> Scale | None:
     """The scale that the user wants, unless the choice is ours."""
     scale = Auto() if spec is None else scale_of(spec)
     return None if scale == Auto() else scale
+
+
+def _names(column: Column) -> Iterable[object]:
+    """A row without a name has its position."""
+    if column.typed and not column.typed.dates and np.all(np.abs(column.typed.values) < 2**53):
+        numbers = column.typed.values.astype(np.int64)
+        if np.array_equal(numbers, column.typed.values):
+            return numbers.tolist()  # type: ignore[no-any-return]
+    return [cell or position for position, cell in enumerate(column.cells)]
 
 
 class Scaling:
@@ -162,20 +172,13 @@ class Scaling:
         rows = appose(parts, list(filter(None, widths.values())), len(table))
         return Context(rows, self._objects(table), self._labels)
 
-    def _objects(self, table: Table) -> Iterable[object] | None:
+    def _objects(self, table: Table) -> Labels | None:
         name = next((name for name, scale in self.scales.items() if scale == ObjectNames()), "")
-        if name not in table.names or (
-            not name and self.scales.get("", ObjectNames()) != ObjectNames()
-        ):
+        if name not in table or self.scales.get(name, ObjectNames()) != ObjectNames():
             return None
         column = table.column(name)
-        if column.filled.all():
-            if column.typed and column.whole and np.all(np.abs(column.typed.values) < 2**53):
-                numbers = column.typed.values.astype(np.int64)
-                if np.array_equal(numbers, column.typed.values):
-                    return numbers  # spelled only if someone asks
-            return column.cells
-        return [cell or str(position) for position, cell in enumerate(column.cells)]
+        # Most jobs need no object's name, so they are spelled on first use.
+        return Labels("object", len(table), partial(_names, column))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the scaling as JSON. It holds no cell but those that its attributes stand for.

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from itertools import count
+from functools import cached_property, partial, reduce
+from itertools import compress, count
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ DURATIONS = "durations"  # in place of an order of day and month, for lengths of
 
 _TRIAL = 40  # texts that show whether a column is worth parsing
 _SERIALS = 10_000, 60_000  # a spreadsheet's numbers for the days from 1927 to 2064
+_SLAB = 1 << 16  # rows
 _MAX_MARKS = 16  # spellings of yes, no and nothing in one column
 _SAMPLE = 25_000  # rows that show a column's quantiles, to within a percent
 VARIED = 100  # a sample with fewer values could miss one that matters
@@ -33,8 +34,8 @@ VARIED = 100  # a sample with fewer values could miss one that matters
 class Coded(NamedTuple):
     """The distinct cells, and for each row the position of its cell among them."""
 
-    texts: list[str]
-    codes: Indices
+    texts: Sequence[str]
+    codes: Indices  # perhaps of a single byte, so widen them before arithmetic
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "Coded":
@@ -42,14 +43,14 @@ class Coded(NamedTuple):
         codes = np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
         return cls(list(places), codes)
 
-    def take(self, rows: Indices | slice) -> "Coded":
+    def take(self, rows: Indices | slice = slice(None)) -> "Coded":
         """These rows, with only the texts that they hold."""
         codes = self.codes[rows]
-        used = np.bincount(codes, minlength=len(self.texts)) > 0
-        if used.all():
-            return Coded(self.texts, codes)
-        texts = [self.texts[k] for k in np.flatnonzero(used).tolist()]
-        return Coded(texts, (np.cumsum(used) - 1)[codes])
+        for some in codes[:_SLAB], codes:  # mostly the first rows hold them all
+            if (used := _counts(some, len(self.texts)) > 0).all():
+                return Coded(self.texts, codes)
+        texts = list(compress(self.texts, used.tolist()))
+        return Coded(texts, (np.cumsum(used) - 1).astype(codes.dtype)[codes])
 
 
 class Notation(NamedTuple):
@@ -125,13 +126,13 @@ class Column:
     def cells(self) -> list[str]:
         texts, codes = self.coded
         if len(texts) == len(codes) and np.all(codes[1:] > codes[:-1]):  # as names are
-            return texts.copy()
-        return list(map(texts.__getitem__, codes.tolist()))
+            return list(texts)
+        return list(map(list(texts).__getitem__, codes.tolist()))
 
     @cached_property
     def counts(self) -> NDArray[np.intp]:
         """How many rows hold each text."""
-        return np.bincount(self.coded.codes, minlength=len(self.coded.texts))
+        return _counts(self.coded.codes, len(self.coded.texts))
 
     @cached_property
     def filled(self) -> Flags:
@@ -139,6 +140,14 @@ class Column:
             return ~np.isnan(self.typed.values)
         texts, codes = self.coded
         return np.not_equal(codes, texts.index("") if "" in texts else -1)
+
+    @cached_property
+    def filled_count(self) -> int:
+        return (
+            int(np.count_nonzero(self.filled))
+            if self.typed or "" in self.coded.texts
+            else self.size
+        )
 
     @cached_property
     def variety(self) -> int:
@@ -220,7 +229,7 @@ class Column:
         return self._measure(dates, usual)
 
     def _measure(self, dates: bool, usual: Notation) -> Quantities:
-        texts = self.coded.texts
+        texts = list(self.coded.texts)
         if dates:
             order = self.notation.dates or usual.dates
             values, notation, doubtful = _durations(texts, usual.dates) or _dates(texts, order)
@@ -251,8 +260,8 @@ class Column:
         """The texts that are values, commonest first."""
         numeric = self.quantities is not None and not self.quantities.strays
         absent = MISSING if numeric else ERRORS
-        order = np.argsort(-self.counts, kind="stable").tolist()
-        return [k for k in order if fold(self.coded.texts[k]) not in absent]
+        order, texts = np.argsort(-self.counts, kind="stable").tolist(), list(self.coded.texts)
+        return [k for k in order if fold(texts[k]) not in absent]
 
 
 def sampled_rows(size: int) -> Indices:
@@ -265,6 +274,12 @@ def sampled_rows(size: int) -> Indices:
 def representative(sample: Floats) -> bool:
     """Whether the ascending values of those rows are many and varied enough to stand for all."""
     return len(_distinct(sample)) > VARIED and len(sample) > _SAMPLE // 4
+
+
+def _counts(codes: Indices, texts: int) -> NDArray[np.intp]:
+    """In slabs, since `bincount` makes a copy with eight bytes for each code."""
+    slabs = np.array_split(codes, 1 + len(codes) // max(_SLAB, texts))
+    return reduce(np.add, (np.bincount(slab, minlength=texts) for slab in slabs))
 
 
 def _sorted(values: Floats) -> Floats:

@@ -52,7 +52,7 @@ def stacked_column(paths: Sequence[File], parts: Sequence[Column], plain: bool) 
     column.levels = list(dict.fromkeys(chain.from_iterable(part.levels for part in parts)))
     usual = (next(iter(ways), None) for ways in _notations(parts))
     column.notation = Notation(".") if plain else Notation(*usual)
-    filled = [part for part in parts if part.filled.any()]  # an empty part tells no type
+    filled = [part for part in parts if part.filled_count]  # an empty part tells no type
     if len({part.declared for part in filled}) == 1:
         column.declared = filled[0].declared
     typed = [part.typed for part in filled if part.typed]

@@ -3,8 +3,8 @@
 Fitting a scale asks a column only for what these can answer, and gets the same answers.
 """
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any, Literal, NamedTuple, Self
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from fcakit.compiled.types import Floats, Indices, Int64s
 from fcakit.core.sets import offsets_of
-from fcakit.tables.column import VARIED, Column, representative
+from fcakit.tables.column import VARIED, Coded, Column, representative
 
 MAX_VALUES = 20_000  # a column with more is known by a sketch and a sample
 _SKETCHED = 1 << 14  # hashes, which give the number of values to within a percent
@@ -40,11 +40,7 @@ class Tally(Column):
 
     @classmethod
     def _of(cls, rows: Column, size: int, weights: Int64s) -> Self:
-        coded = rows.coded  # so that nothing refers to the whole column
-        return cls(
-            *(rows.name, size, lambda: coded, rows.typed, rows.levels, rows.notation),
-            *(rows.lines, rows.unit, rows.declared, weights),
-        )
+        return cls(**_cells_of(rows), size=size, weights=weights)
 
     @cached_property
     def counts(self) -> NDArray[np.intp]:
@@ -52,9 +48,8 @@ class Tally(Column):
         return np.bincount(codes, self.weights, len(texts)).astype(np.intp)
 
     @cached_property
-    def filled(self) -> Any:
-        """For each row, how many filled cells it stands for."""
-        return self.weights * self.rows.filled
+    def filled_count(self) -> int:
+        return int(self.weights[self.filled].sum())
 
     @cached_property
     def variety(self) -> int:
@@ -63,10 +58,7 @@ class Tally(Column):
     @cached_property
     def rows(self) -> Column:
         """The same cells without their weights."""
-        return Column(
-            *(self.name, len(self.weights), lambda: self.coded, self.typed, self.levels),
-            *(self.notation, self.lines, self.unit, self.declared),
-        )
+        return Column(**_cells_of(self), size=len(self.weights))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "rows"}
@@ -182,7 +174,7 @@ class Sketch(NamedTuple):
             rows = replace(sample, size=len(values), spell=ends.spell, typed=typed, lines=None)
         column = Tally._of(rows, self.size, np.full(rows.size, max(2, self.size // sample.size)))
         column.sample, column.variety = sample, self.variety
-        column.filled = np.array([self.filled] + [0] * (self.filled < self.size))
+        column.filled_count = self.filled
         return None if isinstance(column.ordered, _Runs) else column
 
 
@@ -194,6 +186,12 @@ def summary_of(column: Column, whole: bool) -> Tally | Sketch:
         if (len(column.coded.texts) if plain else column.variety) > MAX_VALUES:
             return Sketch.of(column)
     return Tally.weighing(column, np.broadcast_to(np.int64(1), column.size))
+
+
+def _cells_of(column: Column) -> dict[str, Any]:
+    """A column's fields but its size, with no reference to a longer one that it came from."""
+    kept = {f.name: getattr(column, f.name) for f in fields(Column) if f.name != "size"}
+    return kept | {"spell": partial(Coded, *column.coded)}
 
 
 def _mixed(words: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -15,13 +15,14 @@ from fcakit.compiled.types import Indices
 from fcakit.core.support.parallel import in_order, thread_count
 from fcakit.formats.output.spreadsheet import cell_texts
 from fcakit.formats.tabular.grid import Grid, Row
-from fcakit.tables.arrow import EXACT, coded_of, numpy_of, quantities_of
+from fcakit.tables.arrow import EXACT, array_of, coded_of, numpy_of, quantities_of, typed_column
 from fcakit.tables.column import Coded, Column, Notation, Quantities
 from fcakit.tables.table import jobs_for
 
 _ABSENT = ["", "NA", "N/A", "n/a", "null", "NULL", "None", "?", "-"]
 _DAYS = {"%d/%m/%Y": "day-first", "%m/%d/%Y": "month-first", "%d.%m.%Y": None, "%Y/%m/%d": None}
 _YEAR_1000 = -3.1e10  # in seconds; an earlier year was written with two digits
+_TRIAL = 60  # cells
 _SLAB = 1 << 18
 _CODED = pa.dictionary(pa.int32(), pa.string())
 _BYTE = pa.binary(1)
@@ -43,10 +44,11 @@ def read_columns(
     types = [_type(head, notation) for head in heads]
     body = pa.py_buffer(text)[start:]
     with arrow_threads(jobs):
-        table = _parse(body, grid.separator, quoted, types, notation)
-        if table is None and _AS_TEXT.keys() & types:  # not all numbers are as plain as the first
-            types = [_AS_TEXT.get(kind, kind) for kind in types]
-            table = _parse(body, grid.separator, quoted, types, notation)
+        # The quickest way comes first. Not all numbers may be as plain as those of the sample.
+        as_text = [_AS_TEXT.get(kind, kind) for kind in types]
+        ways = [(types, [""]), (types, _ABSENT), (as_text, _ABSENT)][: 1 + 2 * (as_text != types)]
+        tables = (_parse(body, grid.separator, quoted, *way, notation) for way in ways)
+        table = next((table for table in tables if table is not None), None)
     if table is None or any(any(coded_of(extra).texts) for extra in table.columns[len(names) :]):
         return None
 
@@ -54,13 +56,12 @@ def read_columns(
         typed = None
         if array.type == pa.float64():
             typed = quantities_of(array)
-        elif array.type == pa.string() and (found := Column.of("", head).quantities):
+        elif array.type == pa.string() and (found := Column.of("", head[:_TRIAL]).quantities):
             typed = None if found.strays else _cast(array, found.dates, notation)
         if typed:
             typed = typed._replace(notation=typed.notation if typed.dates else notation)
-            return Column(name, len(array), lambda: coded_of(array, cell_texts), typed)
-        coded = _bits(array) if array.type == _BYTE else coded_of(array, cell_texts)
-        return Column(name, len(array), lambda: coded)
+            return typed_column(name, array, typed)
+        return Column.of(name, _bits(array) if array.type == _BYTE else coded_of(array, cell_texts))
 
     parts = zip(names, table.columns, heads, strict=False)
     columns = list(in_order(lambda part: column(*part), parts, jobs_for(len(table))))
@@ -115,14 +116,19 @@ def _type(cells: Sequence[str], notation: Notation) -> Any:
         return _BYTE  # as a number, Arrow would take 01 and 0x1 too
     if len(texts) <= max(12, len(cells) // 2):
         return _CODED
-    head = Column.of("", cells[:60])
+    head = Column.of("", cells[:_TRIAL])
     found = head.quantities
     fractions = found and not (found.dates or found.strays or head.whole)
     return pa.float64() if fractions and notation.decimal else pa.string()
 
 
 def _parse(
-    body: Any, separator: str, quoted: bool, types: Sequence[Any], notation: Notation
+    body: Any,
+    separator: str,
+    quoted: bool,
+    types: Sequence[Any],
+    absent: list[str],
+    notation: Notation,
 ) -> Any:
     keys = list(map(str, range(len(types))))
     try:
@@ -132,7 +138,7 @@ def _parse(
             csv.ParseOptions(delimiter=separator, newlines_in_values=quoted),
             csv.ConvertOptions(
                 column_types=dict(zip(keys, types, strict=True)),
-                null_values=_ABSENT,
+                null_values=absent,
                 decimal_point=notation.decimal or ".",
                 check_utf8=False,
             ),
@@ -145,9 +151,9 @@ def _parse(
 
 def _cast(array: Any, dates: bool, notation: Notation) -> Quantities | None:
     """The column's quantities if all are plain, so that `Column.measure` would find the same."""
-    absent = pc.is_in(array, pa.array(_ABSENT))
+    absent = pc.is_in(array, array_of(_ABSENT))
     if pc.any(absent).as_py():
-        array = pc.if_else(absent, None, array)
+        array = pc.if_else(absent, pa.nulls(1, array.type)[0], array)
     try:
         if dates and not _holds(array[:1000], "^[0-9]{4}-"):
             return _local_dates(array)

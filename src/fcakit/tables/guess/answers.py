@@ -36,7 +36,9 @@ def ticked_box(column: Column) -> bool:
     option = fold(max(column.coded.texts))
     before, found, after = fold(column.name).rpartition(option)
     apart = found and after in ("", "]", ")") and re.search(r"(^|[-:?._/(\[] ?)$", before)
-    return bool(apart) and (option == "none" or option not in MARKS or not column.filled.all())
+    return bool(apart) and (
+        option == "none" or option not in MARKS or column.filled_count < column.size
+    )
 
 
 def answer_ranks(column: Column) -> tuple[list[str], list[str]]:

@@ -27,7 +27,7 @@ def is_quantity(column: Column) -> bool:
         return False  # codes, some of which start with a zero
     many = len(column.distinct) > MAX_CODES or 2 * len(column.distinct) > len(column.ordered) >= 4
     slips = column.counts[list(found.strays)].sum()
-    return many and slips <= max(1, column.filled.sum() // _CELLS_A_SLIP)
+    return many and slips <= max(1, column.filled_count // _CELLS_A_SLIP)
 
 
 def headed_codes(column: Column) -> bool:
@@ -61,7 +61,7 @@ def holds_lists(column: Column) -> bool:
 
 
 def prose(column: Column) -> bool:
-    once, filled = np.flatnonzero([] if column.typed else column.counts == 1), column.filled.sum()
+    once, filled = np.flatnonzero([] if column.typed else column.counts == 1), column.filled_count
     if 2 * column.variety <= filled and len(once) < max(3, _PROSE_SHARE * filled):
         return False
     sample = list(filter(None, (column.coded.texts[k] for k in once[:200].tolist())))
@@ -70,11 +70,11 @@ def prose(column: Column) -> bool:
 
 
 def mostly_distinct(column: Column) -> bool:
-    return column.variety > max(MAX_RARE, int(column.filled.sum()) // 2)
+    return column.variety > max(MAX_RARE, column.filled_count // 2)
 
 
 def rare_values(column: Column) -> bool:
-    return column.variety > max(MAX_CATEGORIES, int(column.filled.sum()) // _ROWS_A_CATEGORY)
+    return column.variety > max(MAX_CATEGORIES, column.filled_count // _ROWS_A_CATEGORY)
 
 
 def is_absent(value: str, values: Sequence[str]) -> bool:

@@ -61,7 +61,7 @@ def personal(column: Column, identifies: bool) -> bool:
         return column.variety == column.size >= _TELLING
     mailed = not column.typed and any(map(_ADDRESS.fullmatch, column.coded.texts[:3]))
     headed = headings.says_contact(column.name) and (column.whole or not is_quantity(column))
-    varied = (mailed or headed) and column.variety > max(1, _DISTINCT_HEADED * column.filled.sum())
+    varied = (mailed or headed) and column.variety > max(1, _DISTINCT_HEADED * column.filled_count)
     return varied and not holds_lists(column)
 
 
