@@ -16,6 +16,7 @@ from fcakit.core.sets import Sets
 from fcakit.core.support.display import shortened
 from fcakit.core.support.parallel import in_order
 from fcakit.mining.memory import require_memory
+from fcakit.rules.text.notation import AttributeFinder
 from fcakit.scaling.fitted import Scales, Scaling, specs_of
 from fcakit.scaling.scales import Boolean, Nominal, States
 from fcakit.scaling.thresholds import Interordinal
@@ -49,19 +50,15 @@ def question_of(data: Any, target: str, scales: Scales | Scaling | None, jobs: i
 
 def _of_context(context: Context, target: str) -> Question:
     labels, height = context._attribute_labels, context.shape[0]
-    origins, columns, wanted = labels.origins, context._columns, _key(target)
-    spellings = (
-        {o.name, *(f"{o.column}={v}" for v in o.values if o.comparison == "=")} for o in origins
-    )
-    alike = [m for m, names in enumerate(spellings) if wanted in map(_key, names)]
-    attribute = alike[0] if len(alike) == 1 else int(labels.locate(target)[0])
+    origins, columns = labels.origins, context._columns
+    attribute = int(labels.locate(AttributeFinder(labels)([target]))[0])
     values = np.zeros(height)
     values[columns[attribute]] = 1
     # Without origins, as in a cross table from a file, the names tell which column they share.
-    own = origins[attribute].column if labels.scaled else labels.names[attribute].split("=")[0]
+    sources = [o.column if labels.scaled else o.name.split("=")[0] for o in origins]
     groups: dict[int, list[int]] = {}
     for m, group in enumerate(origins.groups.tolist()):
-        if own != (origins[m].column if labels.scaled else labels.names[m].split("=")[0]):
+        if sources[m] != sources[attribute]:
             groups.setdefault(group, []).append(m)
     require_memory(3 * height * len(groups), "the search", "Keep fewer attributes.")
     found = (
@@ -70,10 +67,6 @@ def _of_context(context: Context, target: str) -> Question:
     )
     name, objects = labels.names[attribute], context._object_labels
     return Question(name, values, True, list(chain.from_iterable(found)), objects)
-
-
-def _key(name: str) -> str:
-    return "".join(fold(name).split()).replace(">=", "≥")
 
 
 def _of_table(table: Table, target: str, scales: Scales | Scaling | None, jobs: int) -> Question:

@@ -51,10 +51,12 @@ def d_basis(
     )._columns
     width, sizes = context.shape[1], proper.premises.sizes
     copies = np.flatnonzero(representatives(context._columns) != np.arange(width))
-    short = np.flatnonzero(sizes <= 1)
-    long = np.flatnonzero((sizes > 1) & (proper.premises.shared(copies) == 0))
-    kept, conclusions = [short], [proper.conclusions.take(short)]
-    implied = context._intents(context._columns) if len(long) else context._rows
+    implied = context._intents(context._columns)
+    # Only an attribute that implies another can be weakened.
+    doubtful = (sizes > 1) & (proper.premises.shared(np.flatnonzero(implied.sizes > 1)) > 0)
+    long = np.flatnonzero(doubtful & (proper.premises.shared(copies) == 0))
+    kept = [np.flatnonzero(~doubtful)]
+    conclusions = [proper.conclusions.take(kept[0])]
     step = 1 + _CELLS // max(1, width * sizes.max(initial=0))
     for first in range(0, len(long), step):
         rules = proper.take(batch := long[first : first + step])
@@ -62,8 +64,9 @@ def d_basis(
         some = left.any(axis=1)
         kept.append(batch[some])
         conclusions.append(Sets.from_dense((left & ~rules.contradictory[:, None])[some]))
-    chosen = proper.take(np.concatenate(kept))
-    return Implications(chosen._replace(conclusions=joined(conclusions, width)))
+    chosen = proper.take(indices := np.concatenate(kept))
+    chosen = chosen._replace(conclusions=joined(conclusions, width))
+    return Implications(chosen.take(np.lexsort([indices, sizes[indices] > 1])))
 
 
 def _unrefined(context: Context, rules: ImplicationColumns, implied: Sets) -> Flags:

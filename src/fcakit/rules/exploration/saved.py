@@ -30,14 +30,19 @@ class Transcript(NamedTuple):
     answers: Iterable[ExpertAnswer]
 
     def save(self, path: File) -> None:
-        head = EXPLORATION.wrap({"attributes": self.attributes})
-        fields = [f'"{key}": {_json(value)}' for key, value in head.items()]
-        for key in self._fields[1:]:
-            lines = ",".join(f"\n  {_json(_record(entry))}" for entry in getattr(self, key))
-            fields.append(f'"{key}": [{lines}]')
         EXPLORATION.require_replaceable(path)
         with replacing(path) as file:
-            file.write(("{" + ",\n ".join(fields) + "}\n").encode(errors="backslashreplace"))
+            file.writelines(text.encode(errors="backslashreplace") for text in self._texts())
+
+    def _texts(self) -> Iterator[str]:
+        head = EXPLORATION.wrap({"attributes": self.attributes})
+        yield "{" + ",\n ".join(f'"{key}": {_json(value)}' for key, value in head.items())
+        for key in self._fields[1:]:
+            yield f',\n "{key}": ['
+            for k, entry in enumerate(getattr(self, key)):
+                yield f"{',' * (k > 0)}\n  {_json(_record(entry))}"
+            yield "]"
+        yield "}\n"
 
 
 @contextmanager

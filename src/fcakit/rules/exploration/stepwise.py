@@ -17,8 +17,8 @@ from fcakit.core.labels import Names
 from fcakit.core.sets import Sets, joined
 from fcakit.core.support.display import plural
 from fcakit.core.support.files import File
-from fcakit.rules.bases.canonical import Inquiry
 from fcakit.rules.exploration.examples import Example, conflict, inferred, narrowed, refutes
+from fcakit.rules.exploration.inquiry import Inquiry
 from fcakit.rules.exploration.saved import ExpertAnswer, Transcript, opened
 from fcakit.rules.implication import Implication, SomeImplications
 from fcakit.rules.implications import Implications

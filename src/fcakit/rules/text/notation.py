@@ -92,7 +92,7 @@ class AttributeFinder:
         for name in self._labels.names:
             loose[_key(name)] = None if _key(name) in loose else name
         for origin in self._labels.origins if self._labels.scaled else ():
-            if origin.comparison == "=" and origin.name == origin.column:
+            if origin.comparison == "=" and not (origin.low or origin.high):
                 for value in origin.values:
                     loose.setdefault(_key(f"{origin.column}={value}"), origin.name)
         return loose
