@@ -103,3 +103,32 @@ def test_a_fault_leaves_the_garbage_collector_on(read):
     with pytest.raises(fcakit.InputError):
         read("")
     assert gc.isenabled()
+
+
+def test_sales_are_named_in_words_and_leave_out_returns(read):
+    text = "Invoice,StockCode,Description,Qty\n7,85A,tea,2\n7,12B,jam,1\n9,85A,tea,1\n"
+    text += "9,12B,jam,0\nC7,85A,tea,-2\n"
+    assert read(text) == {"7": {"tea", "jam"}, "9": {"tea"}}
+    assert read(text, rows="1-")["C7"] == {"tea"}
+
+
+STATEMENT = "kind,party,amount\nfee,bank,- $5.00\npay,Ann,+ $70.50\nfee,bank,- $2.00\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        STATEMENT,
+        STATEMENT + "Account Total,,$9.99\n",
+        STATEMENT + "Source: the bank,,\n",
+        "What,,Money\n" + STATEMENT.replace("amount\n", "amount\n,,USD\n"),
+    ],
+)
+def test_a_statement_has_only_its_entries(read, text):
+    found = read(text, scales={"amount": "ordinal:0", "party": "ignore"})
+    assert list(found.values()) == [{"kind=fee"}, {"kind=pay", "amount≥0"}, {"kind=fee"}]
+
+
+def test_a_footer_that_is_not_recognised_gets_advice(read):
+    with pytest.raises(fcakit.InputError, match=r"line 5: .* --rows"):
+        read(STATEMENT + "printed,today\n")

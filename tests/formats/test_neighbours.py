@@ -73,6 +73,10 @@ SIGNED = {
         "      swims dives flies\nauk     x     x\nowl                 x\ngull    X           X\n",
         BIRDS,
     ),
+    "aligned under long names": (
+        "        swims  dives\nauk     x      x\nsandpiper      x\nbarn owl  x\n",
+        {"auk": {"swims", "dives"}, "sandpiper": {"dives"}, "barn owl": {"swims"}},
+    ),
     "aligned phrases": (
         "bird       can swim  lays eggs\ngreat auk  x              x\nbarn owl             x\n",
         {"great auk": {"can swim", "lays eggs"}, "barn owl": {"lays eggs"}},
@@ -159,6 +163,8 @@ def test_sales_with_details_of_the_purchase(read):
         ("a.txt", "a 3:9:2\nb 4:1:1 a\nb\n", [(3, 4)]),
         ("a.csv", "pet1,pet2,pet3\ncat,dog,eel\ndog,cat,\neel,,\ncat,eel,\n", [(4, 7), (4, 3)]),
         ("a.csv", "u,p\n" + "".join(f"{k % 7},{k % 11}\n" for k in range(30)), [(7, 11), None]),
+        ("a.log", "cd\nls\ncd\nvi\nls\nls\n", [(6, 3)]),
+        ("a.log", "go\n" + "".join(f"w{k % 25}\n" for k in range(99)), [(99, 25)]),
         ("a.csv", "who\nAnn\nBob\nCy\n", None),
     ],
 )

@@ -45,9 +45,9 @@ def info(
 
         _show(describe_store(path), as_json)
     elif holds_model:
-        from fcakit.learn.model_file import describe_model, load_model
+        from fcakit.learn.model_file import describe_model, load_for_deciding
 
-        facts = {"format": "model", **describe_model(load_model(path))}
+        facts = {"format": "model", **describe_model(load_for_deciding(path))}
         if not as_json:
             facts["classes"] = [f"{label!r} ({n:,})" for label, n in facts["classes"].items()]
         _show(facts, as_json)

@@ -1,5 +1,8 @@
 """What in a table's body is no data, and how its numbers are written."""
 
+import re
+from collections.abc import Iterator
+
 import numpy as np
 
 from fcakit.compiled.types import Indices
@@ -10,7 +13,8 @@ from fcakit.tables.cells.booleans import NO, YES
 from fcakit.tables.cells.numbers import decimal_mark, parse_number
 from fcakit.tables.table import Table
 
-_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "somme", "итого", "всего"}
+_TOTALS = re.compile(r"(\w+ ){0,2}(totals?|sum|summe|gesamt|somme|итого|всего):?")
+_LABELLED_NOTE = re.compile(r"(?i)\W*(sources?|notes?|quelle|fuente|источник) ?:")
 _FAR = 100  # empty rows, below which any lone cell is a stray
 
 
@@ -22,20 +26,16 @@ def decimals(rows: list[Row], separator: str) -> str | None:
     return decimal_mark(map(parse_number, cells)) or usual
 
 
-def is_note(cells: list[str]) -> bool:
-    texts = list(filter(None, cells))
-    return len(texts) == 1 and (":" in texts[0] or texts[0].count(" ") > 1 or texts[0][0] in "*#(")
-
-
 def notes_below(rows: list[Row]) -> Guess[int] | None:
-    """The line from which lone sentences follow the data and an empty row."""
+    """The line from which lone sentences follow an empty row, or a label such as ``Source:``."""
     found, rows = None, [row for row in rows if any(row.cells)]
-    for k in range(len(rows) - 1, 0, -1):
-        gap = rows[k].line - rows[k - 1].line - 1 - "".join(rows[k - 1].cells).count("\n")
-        if not is_note(rows[k].cells) and (gap < _FAR or sum(map(bool, rows[k].cells)) > 1):
+    for above, row in zip(rows[-2::-1], rows[::-1], strict=False):
+        gap = row.line - above.line - 1 - "".join(above.cells).count("\n")
+        text, *more = filter(None, row.cells)
+        if more or not (":" in text or text.count(" ") > 1 or text[0] in "*#(" or gap >= _FAR):
             break
-        if gap > 0:
-            found = Guess(rows[k].line, f"notes follow the table from {rows[k].place}", "--rows")
+        if gap > 0 or _LABELLED_NOTE.match(text):
+            found = Guess(row.line, f"notes follow the table from {row.place}", "--rows")
     return found
 
 
@@ -63,21 +63,25 @@ def filled_rows(table: Table) -> Indices | None:
 
 
 def totals(table: Table) -> Guess[Indices] | None:
-    """The rows above a last one that holds a column's sum, and says so or alone has no name."""
-    labels = [c for c in table.columns if not c.typed and len(table) > 2]
-    said = any(fold(c.coded.texts[c.coded.codes[-1]]).rstrip(":") in _TOTALS for c in labels)
-    nameless = labels and np.flatnonzero(~labels[0].filled).tolist() == [len(table) - 1]
-    sums = []
-    for column in table.columns if said or nameless else ():
+    """The rows above one of totals. It shows two of a label, sums, and a gap where none else is."""
+    last = len(table) - 1
+    labels = [c for c in table.columns if not c.typed and last > 1]
+    said = any(_TOTALS.fullmatch(fold(c.coded.texts[c.coded.codes[-1]])) for c in labels)
+    gaps = [c for c in labels if c.filled_count == last and not c.filled[-1]]
+    if said:
+        found = any(c.marks is None for c in gaps) or any(_sums(table))
+    else:
+        found = bool(gaps) and gaps[0] is labels[0] and set(_sums(table)) == {True}
+    return Guess(np.arange(last), "the last row holds totals", "--rows") if found else None
+
+
+def _sums(table: Table) -> Iterator[bool]:
+    """For each last cell that could be a sum or a count of crosses, whether it is."""
+    for column in table.columns:
         if (found := column.quantities) and not found.strays:
             values = column.by_row(found, found.values)
-            total, expected = float(values[-1]), float(np.nansum(values[:-1]))
         else:
-            *cells, last = column.cells
-            total, expected = (
-                float(last) if last.isdecimal() else 0,
-                sum(fold(c) in YES for c in cells),
-            )
-        sums += [np.isclose(total, expected, rtol=1e-3)] * (abs(total) > 1)
-    guess = Guess(np.arange(len(table) - 1), "the last row holds totals", "--rows")
-    return guess if any(sums) and (said or all(sums)) else None
+            texts, codes = column.coded
+            values = np.array([float(t) if t.isdecimal() else fold(t) in YES for t in texts])[codes]
+        if abs(total := float(values[-1])) > 1:
+            yield bool(np.isclose(total, np.nansum(values[:-1]), rtol=1e-3))

@@ -85,7 +85,8 @@ def second_header(rows: TopRows) -> Guess[TopRows] | None:
         return Guess(rows, f"{upper.place} stands above the names", "--rows")
     # A row of data would start with a name, and spell each missing value alike.
     nameless = fold(lower.cells[0]) in ("", "-", "unit", "units")
-    if nameless or _kind(_columns(body)[0]) != "text" or len(words) > 1:
+    above_header = _words_above_values(body[0].cells, body[1:])
+    if nameless or above_header or len(words) > 1 or _kind(_columns(body)[0]) != "text":
         return Guess([upper, *body], f"{lower.place} is a second header", "--rows")
     return None
 

@@ -4,8 +4,10 @@ from itertools import permutations
 
 import numpy as np
 
+from fcakit.compiled.types import Indices
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.headings import says_basket, says_buyer, says_item
+from fcakit.core.support.display import plural
 from fcakit.formats.guess.guess import Guess
 from fcakit.tables.cells.booleans import are_marks
 from fcakit.tables.column import Column
@@ -35,13 +37,17 @@ def header_is_pair(table: Table) -> Guess[bool] | None:
     return None
 
 
-def count_above(table: Table) -> Guess[bool] | None:
-    """A list of edges may start with their number, after that of the nodes."""
+def below_count(table: Table) -> Guess[Indices] | None:
+    """The other rows, where a list of edges starts with the numbers of nodes and of edges."""
     if len(table.columns) != 2 or len(table) <= _SHORT:
         return None
     (texts, codes), counts = table.columns[1].coded, table.columns[1].counts
     found = texts[codes[0]] == str(len(table) - 1) and counts[codes[0]] == 1
-    return Guess(True, "the first row counts the others", "--rows") if found else None
+    return (
+        Guess(np.arange(1, len(table)), "the first row counts the others", "--rows")
+        if found
+        else None
+    )
 
 
 def headed_columns(table: Table) -> tuple[Column, Column] | None:
@@ -61,7 +67,21 @@ def headed_columns(table: Table) -> tuple[Column, Column] | None:
         owners = buyers
     if not owners or owners[0].variety > _DISTINCT * len(table) or items[0].variety == len(table):
         return None
-    return owners[0], min(items, key=lambda column: column.whole)
+    item = min(items, key=lambda column: column.whole)
+    if _is_numbered(item):  # words say more than a code, if there are about as many of them
+        alike = (c for c in items if item.variety / 2 <= c.variety <= item.variety * 2)
+        item = max(alike, key=lambda c: sum(map(str.isalpha, _first_texts(c))))
+    return owners[0], item
+
+
+def without_returns(table: Table) -> Guess[Indices] | None:
+    """The rows in which something was sold."""
+    column = next((c for c in table.columns if headings.says_pieces(c.name)), None)
+    if not column or not (found := column.quantities):
+        return None
+    unsold = column.by_row(found, found.values <= 0)
+    reason = f"left out {plural(int(unsold.sum()), 'row')} whose {column.name} is 0 or less"
+    return Guess(np.flatnonzero(~unsold), reason, "--rows 1-") if unsold.any() else None
 
 
 def _are_pairs(table: Table) -> bool:
@@ -101,4 +121,8 @@ def _is_measured(column: Column) -> bool:
 
 def _is_numbered(column: Column) -> bool:
     """A shop's orders are, and a biologist's are not."""
-    return bool(column.typed) or any(map(str.isdigit, "".join(column.coded.texts[:20])))
+    return bool(column.typed) or any(map(str.isdigit, _first_texts(column)))
+
+
+def _first_texts(column: Column) -> str:
+    return "" if column.typed else "".join(column.coded.texts[:20])

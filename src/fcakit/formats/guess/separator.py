@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile
 
 from fcakit.formats.guess.guess import Guess
 from fcakit.tables.cells.booleans import MARKS
@@ -47,16 +47,24 @@ def separator_of(sample: str, suffix: str) -> str:
     return " " if spaced else best
 
 
-def column_edges(sample: str) -> Guess[list[int]] | None:
-    """Where the columns start in a typed cross table, whose empty cells are only spaces."""
-    lines = [line for line in sample.split("\n")[:_LINES] if line.strip()]
+def aligned_crosses(text: str) -> list[list[str]] | None:
+    """The cells in each line of a typed cross table, whose empty cells are only spaces."""
+    lines = text.split("\n")
+    header, *body = filter(str.strip, lines)
     # A header that parts its names by several spaces may have one inside a name.
-    wide = len(re.findall(r"\S  ", lines[0].strip())) > (lines[0][0] != " ")
-    lines[0] = re.sub(r"(?<=\S) (?=\S)", "_", lines[0]) if wide else lines[0]
-    ink = "".join(" x"[set(signs) != {" "}] for signs in zip_longest(*lines, fillvalue=" "))
-    edges = [run.start() for run in re.finditer("x+", ink) if lines[0][slice(*run.span())].strip()]
-    edges = [edge for edge in edges if ink[:edge].strip()]
-    marks = [line[edges[0] :].lower().split() for line in lines[1:]] if edges else []
-    if any(len(row) < len(edges) for row in marks) and all(map(MARKS.issuperset, marks)):
-        return Guess(edges, "the crosses are aligned under their headings", "--separator")
-    return None
+    wide = len(re.findall(r"\S  ", header.strip())) > (header[0] != " ")
+    headings = list(re.finditer(r"\S+( \S+)*" if wide else r"\S+", header))
+    indent = min((len(line) - len(line.lstrip()) for line in body), default=0)
+    corner = headings.pop(0)[0] if headings[0].start() <= indent else ""
+    edges = [(left.end() + right.start()) // 2 for left, right in pairwise(headings)]
+    if not headings:
+        return None
+
+    def cells(line: str) -> list[str]:
+        if line == header:
+            return [corner, *(heading[0] for heading in headings)]
+        end = f"{line:{headings[0].start()}} ".index(" ", headings[0].start() - 1)  # of the name
+        return [line[a:b].strip() for a, b in pairwise([0, end, *edges, None])]
+
+    marks = {mark.lower() for line in body[:_LINES] for mark in cells(line)[1:]}
+    return list(map(cells, lines)) if {""} < marks <= MARKS else None

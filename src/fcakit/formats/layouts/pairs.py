@@ -13,7 +13,7 @@ from fcakit.core.sets import Sets
 from fcakit.formats.contexts import losses
 from fcakit.formats.contexts.lines import lines_of, named_rows
 from fcakit.formats.format import Format
-from fcakit.formats.guess.pairs import HEADER, count_above, headed_columns
+from fcakit.formats.guess.pairs import HEADER, below_count, headed_columns, without_returns
 from fcakit.formats.output.spreadsheet import csv_cell
 from fcakit.formats.source import Source
 from fcakit.formats.tabular.tables import table_in
@@ -31,8 +31,6 @@ def read(source: Source) -> Context:
     table, scales = table_in(source), specs_of(source.scales)
     if len(table.columns) < 2:
         raise InputError("a list of pairs has two columns, an object and an attribute")
-    if not source.rows and (guess := count_above(table)) and source.assume(guess):
-        table = table.take(np.arange(1, len(table)))
     named = {scale_of(spec): name for name, spec in scales.items()}
     if len(named) < len(scales) or not named.keys() <= {ObjectNames(), Nominal()}:
         raise InputError("in pairs, one column may be scaled as names, and one as nominal")
@@ -41,6 +39,10 @@ def read(source: Source) -> Context:
     free = [c for c in dict.fromkeys([left, right, *table.columns]) if c not in marked.values()]
     left = marked.get(ObjectNames()) or free.pop(0)
     right = marked.get(Nominal()) or (right if right in free else free[0])
+    for rule in () if source.rows else (below_count, without_returns):
+        if guess := rule(table):
+            table = table.take(source.assume(guess))
+    left, right = table.column(left.name), table.column(right.name)
     others = [column for column in table.columns if column not in (left, right)]
     objects, attributes = _labels(left), _labels(right)
     crossed = (objects.codes >= 0) & (attributes.codes >= 0)
@@ -49,7 +51,8 @@ def read(source: Source) -> Context:
     if others:
         source.notes.append(
             f"took the objects from {left.name!r} and the attributes from {right.name!r}, "
-            f"and left out {', '.join(column.name for column in others)}"
+            f"and left out {', '.join(column.name for column in others)}; "
+            "--from pairs --scale A=names --scale B=nominal takes two others"
         )
     shape = len(objects.texts), len(attributes.texts)
     rows = Sets.from_pairs(objects.codes[crossed], attributes.codes[crossed], *shape)

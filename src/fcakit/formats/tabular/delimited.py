@@ -5,10 +5,10 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain
 
 from fcakit.core.errors import InputError
-from fcakit.formats.guess.separator import column_edges, leading_comments, separator_of
+from fcakit.formats.guess.separator import aligned_crosses, leading_comments, separator_of
 from fcakit.formats.output.spreadsheet import cell_texts
 from fcakit.formats.source import Source, suffix_of, with_line_feeds
 from fcakit.formats.tabular.grid import Grid, Row
@@ -35,8 +35,8 @@ def grid_of(source: Source) -> Grid:
         if suffix == ".csv" and _WRAPPED.match(text):
             text = _unwrapped(text)
         separator = separator_of(_sample(text), suffix)
-        if separator == " " and (edges := column_edges(_sample(text))):
-            text, separator = _cut_at(text, source.assume(edges)), "\t"
+        if separator == " " and (rows := aligned_crosses(with_line_feeds(text).decode())):
+            text, separator = "\n".join(map("\t".join, rows)).encode(), "\t"
     elif len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"a separator is one character, or one of {', '.join(SEPARATORS)}")
     return _grid(text, separator)
@@ -66,13 +66,6 @@ def _sample(text: bytes) -> str:
     """Some dozens of lines at least, to guess from."""
     size = max(1 << 16, 30 * text.find(b"\n", 0, 1 << 20))
     return with_line_feeds(text[:size]).decode(errors="ignore")
-
-
-def _cut_at(text: bytes, edges: list[int]) -> bytes:
-    """Aligned columns, with tabs between them."""
-    spans = list(pairwise([0, *edges, None]))
-    lines = with_line_feeds(text).decode().split("\n")
-    return "\n".join("\t".join(line[a:b].strip() for a, b in spans) for line in lines).encode()
 
 
 def _unwrapped(text: bytes) -> bytes:

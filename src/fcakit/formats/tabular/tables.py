@@ -83,7 +83,7 @@ def _header(rows: list[Row], source: Source, headed: bool | None) -> tuple[list[
     if headed is False:
         used = max(row.reach for row in rows)
         return [f"column {k + 1}" if k < used else "" for k in range(len(rows[0].cells))], rows
-    if not source.rows and (
+    while not source.rows and (
         guess := header.questions_below_ids(rows) or header.second_header(rows)
     ):
         rows = source.assume(guess)
@@ -107,26 +107,27 @@ def _split(grid: Grid, names: list[str], sample: list[Row], source: Source) -> l
     if width > 1 and not source.rows and (notes := cells.notes_below(rows)):
         end = source.assume(notes)
         rows = [row for row in rows if row.line < end]
-    kept = []
-    for row in rows:
-        if len(row.cells) != width:
-            if not any(row.cells):
-                continue
-            if len(row.cells) < least or row.reach > width:
-                count = len(row.cells) if len(row.cells) < least else row.reach
-                advice = "; if each row is a list of items, give --from baskets"
-                raise InputError(
-                    f"{row.place}: the row has {plural(count, 'cell')}, but the table has "
-                    f"{plural(least, 'column')}{advice * baskets.is_ragged(sample)}"
-                )
-            row = row._replace(cells=(row.cells + [""] * width)[:width])
-        kept.append(row)
-    lines = np.array([row.line for row in kept], np.int64)
-    transposed = zip(*(row.cells for row in kept), strict=True) if kept else [()] * width
+    rows = [row for row in rows if len(row.cells) == width or any(row.cells)]
+    for k in (k for k, row in enumerate(rows) if len(row.cells) != width):
+        if len((row := rows[k]).cells) < least or row.reach > width:
+            count = len(row.cells) if len(row.cells) < least else row.reach
+            raise InputError(
+                f"{row.place}: the row has {plural(count, 'cell')}, but the table has "
+                f"{plural(least, 'column')}{_advice(grid, rows, k)}"
+            )
+        rows[k] = row._replace(cells=(row.cells + [""] * width)[:width])
+    lines = np.array([row.line for row in rows], np.int64)
+    transposed = zip(*(row.cells for row in rows), strict=True) if rows else [()] * width
     return [
-        replace(Column.of(name, texts), lines=lines, unit=grid.head[0].unit)
+        Column.of(name, texts, lines=lines, unit=grid.head[0].unit)
         for name, texts in zip(names, transposed, strict=True)
     ]
+
+
+def _advice(grid: Grid, rows: list[Row], misfit: int) -> str:
+    if misfit > 1 and all(len(row.cells) != len(rows[0].cells) for row in rows[misfit:]):
+        return "; if the table ends above it, name its lines with --rows"
+    return "; if each row is a list of items, give --from baskets" * baskets.is_ragged(grid.head)
 
 
 def _above_notes(grid: Grid, source: Source) -> Grid:

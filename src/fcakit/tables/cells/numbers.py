@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fcakit.core.inputs.text import PLAIN
 
 _DRESSED = re.compile(
-    r"([-+]?)([$€£¥₽₹]?) ?([-+]?)(\d[\d.,' ]*?(?:[eE][-+]?\d+)?)"
+    r"([-+]?)(?: ?([$€£¥₽₹]) ?| ?)([-+]?)(\d[\d.,' ]*?(?:[eE][-+]?\d+)?)"
     r"( ?[%$€£¥₽₹]| ?°[CF]?|[kmc]?[gml]| [^\W\d]{1,6}[23]?(?:/\w{1,3})?)?"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}")
@@ -37,7 +37,7 @@ def parse_number(text: str) -> Number | None:
     if not (match := _DRESSED.fullmatch(text)):
         return Number(float(text), float(text), ".") if PLAIN.fullmatch(text) else None
     sign = -1 if "-" in match[1] + match[3] else 1
-    digits, unit = match[4], match[2] + (match[5] or "").strip()
+    digits, unit = match[4], (match[2] or "") + (match[5] or "").strip()
     thousands = match[2] in ("$", "£", "¥", "₹") and "," in digits  # as in $46,000
     if _EITHER.fullmatch(digits) and not thousands:
         small, large = float(digits.replace(",", ".")), float(digits[:-4] + digits[-3:])

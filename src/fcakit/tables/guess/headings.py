@@ -10,6 +10,7 @@ says_label = heading_rule(f"{_NAME}|{_IDENTIFIER}")
 says_code = heading_rule(r"\b(zip|zipcode|postcode|plz|code|phone|type|class|category|cluster)$")
 says_owner = heading_rule(r"^(transaction|order|invoice|receipt|customer|client|member|user)$")
 says_contact = heading_rule(r"\b((tele)?phone|ssn|iban)$")
+says_pieces = heading_rule(r"^(quantity|qty|units)( sold| ordered)?$")
 says_list = heading_rule(r"\b(items|tags|genres|products|keywords|attributes|ingredients)$")
 says_date = heading_rule(  # but not "sales to date"
     r"^(?!.*\bto\b).*\b(date|dob|birthdate|birthday|timestamp|datum|fecha|дата)\b"
