@@ -302,7 +302,7 @@ class Context(Edits):
         return table(title, self._corner(30, 30, marks, ""), "center")
 
     def _text(self, title: str, marks: Mapping[str, Sets]) -> str:
-        margin = max(map(len, self.objects[:_SHOWN_OBJECTS]), default=0)
+        margin = max(map(len, self._first_objects(_SHOWN_OBJECTS)), default=0)
         widths = np.cumsum([len(visible(name)) + 2 for name in self.attributes[:_SHOWN_WIDTH]])
         fitting = max(1, int(np.sum(widths <= _SHOWN_WIDTH - margin)))
         rows = self._corner(_SHOWN_OBJECTS, fitting, marks, "·")
@@ -312,12 +312,15 @@ class Context(Edits):
         latex.require_page(*self.shape)
         return latex.cross_table(self._corner(*self.shape, marks, ""), math)
 
+    def _first_objects(self, count: int) -> tuple[str, ...]:
+        return self._object_labels.of(np.arange(min(count, self.shape[0])))
+
     def _corner(
         self, height: int, width: int, marks: Mapping[str, Sets], blank: str
     ) -> list[list[str]]:
         attributes = self.attributes[:width]
         rows = [["", *attributes, *["…"] * (width < self.shape[1])]]
-        for g, name in enumerate(self.objects[:height]):
+        for g, name in enumerate(self._first_objects(height)):
             cells = {m: mark for mark, sets in marks.items() for m in sets[g][:width].tolist()}
             rows.append([name, *(cells.get(m, blank) for m in range(len(attributes)))])
         return rows + [["…"]] * (height < self.shape[0])

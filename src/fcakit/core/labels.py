@@ -121,6 +121,8 @@ class Labels:
         return Sets(np.array([0, len(members)]), members, self.size)
 
     def of(self, positions: Indices) -> tuple[str, ...]:
+        if self._raw is None and 8 * len(positions) < self.size and "names" not in vars(self):
+            return tuple(map(str, positions.tolist()))  # a few of millions need not spell them all
         return tuple(self._array[positions].tolist())
 
     def of_each(self, sets: Sets) -> list[tuple[str, ...]]:
