@@ -185,3 +185,14 @@ def test_a_diagram_that_grows_from_nothing_is_not_squeezed():
         change(own, "cross", object=object, attribute=attribute, present=True)
     scene, _ = own._scene(own.work, **LATTICE)
     assert np.median([scene.nodes[e.lower].y - scene.nodes[e.upper].y for e in scene.edges]) > 35
+
+
+def test_the_rules_of_a_large_table_are_at_first_the_short_list(serve):
+    cells = np.random.default_rng(0).random((400, 14)) < 0.3
+    cells[:, 1] |= cells[:, 0]
+    own = serve(fcakit.Context(cells))._session
+    asked = {"by": "leverage", "confidence": 0, "about": []}
+    [rule] = own.rules(exact=False, support=None, **asked)["rules"]
+    assert (rule["premise"], rule["conclusion"]) == (("0",), ("1",))
+    assert len(own.rules(exact=False, support=1, **asked)["rules"]) == 300
+    assert "20 objects" in own.rules(exact=True, support=None, **asked)["note"]

@@ -8,6 +8,7 @@ from fcakit.compiled.types import Indices
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.sets import Sets
+from fcakit.core.support.display import plural
 from fcakit.diagram.labels.target import Target
 from fcakit.rules.association import association_rules
 from fcakit.rules.bases.canonical import canonical_basis
@@ -22,6 +23,7 @@ Json = dict[str, Any]
 
 _LISTED, _ROWS, _CELLS = 300, 50, 40  # attributes or rules, rows at a time, and cells of a row
 _LONGEST = 3  # premise of a ranked rule
+_SHORT_LIST = 20
 
 
 def concept(step: Visit, target: Target | None) -> Json:
@@ -118,29 +120,40 @@ def segment_list(work: WorkState, target: str, low: bool) -> Json:
 
 
 def rules(
-    work: WorkState, exact: bool, by: RuleMeasure, support: int, confidence: float, about: list[str]
+    work: WorkState,
+    exact: bool,
+    by: RuleMeasure,
+    support: int | None,
+    confidence: float,
+    about: list[str],
 ) -> Json:
-    context = work.context
+    """Without a support, the rules with exceptions are the short list of `association_rules`."""
+    context, note = work.context, ""
     if unknown := [name for name in about if name not in context.attributes]:
         raise InputError(f"there is no attribute {unknown[0]!r}")
     if exact:
+        if support is None:
+            support = 1 if work.small else -(-context.shape[0] // 20)
+            note = f"Implications that {plural(support, 'object')} or more support."
         basis = canonical_basis(context, support, progress=False).abridged().having(either=about)
         listed = [
             _rule(*rule, rule.support or 0, 1.0, None) | {"impossible": rule.contradictory}
             for rule in basis[:_LISTED]
         ]
-        return {"rules": listed, "more": len(basis) > _LISTED}
+        return {"rules": listed, "more": len(basis) > _LISTED, "note": note}
+    top = _LISTED if support else _SHORT_LIST
     found = association_rules(
-        *(context, support, confidence),
+        *(context, support or 0, confidence),
         either=about,
         max_length=_LONGEST,
         by=by,
-        top=_LISTED,
+        top=top,
         backend=None,
         progress=False,
     )
     listed = [_rule(r.antecedents, r.consequents, r.count, r.confidence, r.lift) for r in found]
-    return {"rules": listed, "more": len(found) == _LISTED, "longest": _LONGEST}
+    note = f"Rules with up to {_LONGEST} attributes on the left."
+    return {"rules": listed, "more": len(found) == top, "note": note}
 
 
 def _rule(*fields: Any) -> Json:

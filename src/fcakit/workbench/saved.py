@@ -14,7 +14,6 @@ from fcakit.core.sets import Sets
 from fcakit.core.support.envelope import Envelope
 from fcakit.core.support.files import File, replacing
 from fcakit.formats.api import source_of
-from fcakit.formats.guess.misreading import check_plausible
 from fcakit.formats.layouts.table import scaled
 from fcakit.formats.reading import content_of
 from fcakit.workbench.work import WorkState, arrange, empty_context, rescale
@@ -73,10 +72,8 @@ def _read(
     path: File, format: str | None = None, scales: Any = None, texts: Any = None, **hints: Any
 ) -> tuple[WorkState, list[str]]:
     source = source_of(path, hints, scales, texts)  # type: ignore[arg-type]
-    content, found = content_of(source, format)
+    content, _ = content_of(source, format)
     if isinstance(content, Context):
-        if format is None:
-            check_plausible(content, found.name, None)
         return WorkState(content), source.notes
     context, scaling, layout = scaled(content, source)
     return WorkState(context) if layout == "cross" else WorkState(

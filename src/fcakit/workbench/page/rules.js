@@ -9,10 +9,10 @@ import { choice, field, form, keyed, listRows, submitter, suggest, table, way } 
 const ruleText = ({ premise, conclusion, impossible }) =>
   `${premise.join(", ") || "always"} → ${impossible ? "impossible" : conclusion.join(", ")}`;
 
-/** @param {Element} root @param {{rules: Rule[], more: boolean, longest?: number}} found @param {boolean} exact
+/** @param {Element} root @param {{rules: Rule[], more: boolean, note: string}} found @param {boolean} exact
  * @param {(rule: Rule) => void} choose */
-export function ruleTable(root, { rules, more, longest }, exact, choose) {
-  if (longest) add(root, "p", `Rules with up to ${longest} attributes on the left.`, "note");
+export function ruleTable(root, { rules, more, note }, exact, choose) {
+  if (note) add(root, "p", note, "note");
   if (!rules.length) return void add(root, "p", "None.", "note");
   const { body } = table(root, ["rule", "objects", ...(exact ? [] : ["confidence", "lift"])], "ways rules");
   for (const rule of rules) {
@@ -25,13 +25,12 @@ export function ruleTable(root, { rules, more, longest }, exact, choose) {
 /** @type {Panel} */
 export async function rulesPanel(root, bench) {
   const { place, summary, go, ask } = bench;
-  const least = summary.small ? 1 : Math.ceil(summary.shape[0] / 20);
-  const asked = place.rules ?? { exact: summary.small, by: "lift", support: least, confidence: 0.8, about: [] };
+  const asked = place.rules ?? { exact: summary.small, by: "leverage", support: null, confidence: 0, about: [] };
   const top = form(root, () => {
     const rules = {
       exact: kind.value === "exact",
       by: by.value,
-      support: Number(objects.value),
+      support: objects.value ? Number(objects.value) : null,
       confidence: Number(sure.value) / 100,
       about: about.value.trim() ? [about.value.trim()] : [],
     };
@@ -41,10 +40,11 @@ export async function rulesPanel(root, bench) {
   const kind = choice(top, "Rules", kinds, asked.exact ? "exact" : "ranked");
   const about = field(top, "With the attribute", asked.about.join());
   suggest(about, bench.attributes);
-  const objects = Object.assign(field(top, "Least objects", String(asked.support)), { type: "number", min: 0 });
+  const objects = field(top, "Least objects", String(asked.support ?? ""));
+  Object.assign(objects, { type: "number", min: 0, placeholder: "auto" });
   const sure = field(top, "Confidence, %", String(Math.round(100 * asked.confidence)));
   Object.assign(sure, { type: "number", min: 0, max: 100 });
-  const by = choice(top, "Sort by", [["lift"], ["confidence"], ["support", "objects"]], asked.by);
+  const by = choice(top, "Sort by", [["leverage"], ["lift"], ["confidence"], ["support", "objects"]], asked.by);
   const enable = () => (by.disabled = sure.disabled = kind.value === "exact");
   kind.addEventListener("change", enable);
   enable();

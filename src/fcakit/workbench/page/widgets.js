@@ -11,7 +11,7 @@ import { ask, complain } from "./requests.js";
  * @property {boolean} low whether the segments are those with a low target
  * @property {RuleQuestion | null} rules @property {Rule | null} rule
  *
- * @typedef {{exact: boolean, by: string, support: number, confidence: number, about: string[]}} RuleQuestion
+ * @typedef {{exact: boolean, by: string, support: number | null, confidence: number, about: string[]}} RuleQuestion
  * @typedef {{premise: string[], conclusion: string[], count: number, confidence: number,
  *   lift: number | null, impossible?: boolean}} Rule
  * @typedef {{name: string, notes: string[], file: string, version: number, shape: number[],
