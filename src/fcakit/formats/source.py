@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -71,12 +71,6 @@ class Source:
         self.notes.append(f"{guess.reason}; {guess.option} overrides this")
         return guess.value
 
-    def once(self, make: Callable[["Source"], T]) -> T:
-        """What a function makes of this file. A guess and then a reader both need its cells."""
-        if make not in self._made:
-            self._made[make] = make(self)
-        return self._made[make]  # type: ignore[no-any-return]
-
     @cached_property
     def _stored(self) -> bytes:
         if self.path == "-":
@@ -117,6 +111,18 @@ class Source:
             if not (self.encoding or encoding.lower().startswith("utf") or text.isascii()):
                 self.assume(Guess(encoding, f"the text fits {encoding}", "--encoding"))
         return _unfenced(text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"))
+
+
+def once(make: Callable[[Source], T]) -> Callable[[Source], T]:
+    """Keep what a function makes of a file, since a guess and then a reader both need it."""
+
+    @wraps(make)
+    def made(source: Source) -> T:
+        if make not in source._made:
+            source._made[make] = make(source)
+        return source._made[make]  # type: ignore[no-any-return]
+
+    return made
 
 
 @contextmanager

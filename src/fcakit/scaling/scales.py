@@ -7,10 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from fcakit.compiled.types import Indices
 from fcakit.core.errors import InputError
-from fcakit.core.inputs.text import (
-    fold,
-    text_of,
-)
+from fcakit.core.inputs.text import fold, text_of
 from fcakit.core.origins import Origin
 from fcakit.scaling.spellings import (
     Spellings,
@@ -212,9 +209,8 @@ class Nominal(Scale):
 
     def _apply(self, column: Column) -> States:
         texts, codes = column.coded
-        return States(
-            codes, [() if k is None else (k,) for k in positions(texts, self.values or ())]
-        )
+        found = positions(texts, self.values or ())
+        return States(codes, [() if k is None else (k,) for k in found])
 
     def _spellings(self, column: Column) -> Spellings:
         return value_spellings(column, self.values or ())

@@ -21,8 +21,9 @@ from fcakit.scaling.spellings import Spellings, quantity_spellings, spelled, val
 from fcakit.scaling.values import positions, texts_of, unmatched, warn_of_strays
 from fcakit.tables.cells.dates import parse_date
 from fcakit.tables.cells.durations import parse_duration
-from fcakit.tables.column import DURATIONS, Column, Notation, Quantities
+from fcakit.tables.column import Column, Notation, Quantities
 from fcakit.tables.guess.answers import answer_ranks
+from fcakit.tables.parsing import DURATIONS
 
 QUARTILES = 4
 MAX_PARTS = 1000
@@ -81,27 +82,13 @@ class Thresholds(Scale):
     def _fit(self, column: Column) -> "Thresholds":
         found, besides = column.quantities, self.besides
         if self.at is not None:
-            at = self.at
-            if found and found.kind == "date":
-                at = [f"{cut}-01-01" if re.fullmatch(r"\d{4}", cut) else cut for cut in at]
-            elif found and found.kind == "duration" and any(map(PLAIN.fullmatch, at)):
-                raise column.refuse(
-                    column.categories()[0], "so a threshold needs a unit, as in 5 min"
-                )
-            elif found and at and not _quantities(at, found.notation):
-                if set(map(fold, at)).isdisjoint(map(fold, column.coded.texts)):
-                    raise column.refuse(
-                        column.categories()[0], f"so {at[0]!r} is no threshold for it"
-                    )
-            elif not found and self._values and column.categories():
-                raise column.refuse(column.categories()[0], "which is no number or date")
+            at = self._given_for(column)
         elif not column.levels and (ranks := answer_ranks(column))[0]:
             at, besides = ranks
         elif found:
             each = self.parts is None and len(column.distinct) <= EACH_VALUE
-            at = list(
-                map(found.text, column.distinct[1:].tolist() if each else self._cut(column, found))
-            )
+            cuts = column.distinct[1:].tolist() if each else self._cut(column, found)
+            at = list(map(found.text, cuts))
         elif column.levels or not column.categories():
             at = column.levels
         else:
@@ -112,6 +99,23 @@ class Thresholds(Scale):
             )
         notation = found.notation if found else Notation()
         return replace(self, at=at, parts=None, besides=besides, notation=notation)
+
+    def _given_for(self, column: Column) -> Sequence[str]:
+        """The user's thresholds, if they suit the column. For dates, a year is its first day."""
+        at, found = self.at or (), column.quantities
+        if found and found.kind == "date":
+            return [f"{cut}-01-01" if re.fullmatch(r"\d{4}", cut) else cut for cut in at]
+        cause = ""
+        if found and found.kind == "duration" and any(map(PLAIN.fullmatch, at)):
+            cause = "so a threshold needs a unit, as in 5 min"
+        elif found and at and not _quantities(at, found.notation):
+            unknown = set(map(fold, at)).isdisjoint(map(fold, column.coded.texts))
+            cause = f"so {at[0]!r} is no threshold for it" * unknown
+        elif not found and self._values:
+            cause = "which is no number or date"
+        if cause and column.categories():
+            raise column.refuse(column.categories()[0], cause)
+        return at
 
     def attributes(self, name: str) -> list[str]:
         cuts = self._cuts
@@ -141,9 +145,8 @@ class Thresholds(Scale):
             ranks = positions(texts, [*at, *self.besides])
             warn_of_strays(column, unmatched(texts, ranks), "not in its scale")
             states_of = [*range(len(at)), *range(absent + 1, absent + 1 + len(self.besides))]
-            codes = np.array([absent if k is None else states_of[k] for k in ranks], np.int32)[
-                cells
-            ]
+            by_text = [absent if k is None else states_of[k] for k in ranks]
+            codes = np.array(by_text, np.int32)[cells]
         spans = [(-1 if a is None else a, absent if b is None else b) for a, b in self._spans]
         states = [[m for m, (a, b) in enumerate(spans) if a < k <= b] for k in range(absent)]
         return States(codes, [*states, [], *([len(spans) + k] for k in range(len(self.besides)))])
@@ -159,9 +162,8 @@ class Thresholds(Scale):
         categories = [] if self._values else spelled([*at, *self.besides], seen)
         origins = []
         for low, high in self._spans:
-            within = categories[
-                0 if low is None else low + 1 : len(at) if high is None else high + 1
-            ]
+            first, last = 0 if low is None else low + 1, len(at) if high is None else high + 1
+            within = categories[first:last]
             origin = seen.origin(
                 next(names),
                 name,
@@ -195,9 +197,7 @@ def _quantities(texts: Sequence[str], notation: Notation) -> list[float] | None:
     if notation.dates == DURATIONS:
         times = list(map(parse_duration, texts))
     else:
-        times = [
-            date[0] if date and date[0] == date[1] else None for date in map(parse_date, texts)
-        ]
+        times = [d[0] if d and d[0] == d[1] else None for d in map(parse_date, texts)]
     return None if None in times else [time or 0.0 for time in times]
 
 

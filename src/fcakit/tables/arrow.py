@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from fcakit.core.inputs.text import text_of, tidy
 from fcakit.tables.cells.periods import period_frequency, period_text
-from fcakit.tables.column import DURATIONS, Coded, Column, Notation, Quantities
+from fcakit.tables.column import Coded, Column, Notation, Quantities
+from fcakit.tables.parsing import DURATIONS
 
 Cleaner = Callable[[Iterable[str]], list[str]]
 

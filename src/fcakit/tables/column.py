@@ -1,6 +1,6 @@
 """One column of a many-valued table, and the ways to read its cells."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
@@ -14,16 +14,23 @@ from fcakit.compiled.types import Flags, Floats, Indices
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.text import fold, number_text
 from fcakit.tables.cells.booleans import MARKS
-from fcakit.tables.cells.dates import date_text, parse_date, parse_serial
+from fcakit.tables.cells.dates import date_text, parse_date
 from fcakit.tables.cells.durations import duration_text, parse_duration
-from fcakit.tables.cells.numbers import Number, decimal_mark, parse_number
+from fcakit.tables.cells.numbers import parse_number
 from fcakit.tables.cells.text import ERRORS, MISSING
 from fcakit.tables.guess.headings import says_date
+from fcakit.tables.parsing import (
+    DURATIONS,
+    TRIAL,
+    mostly,
+    parse_dates,
+    parse_durations,
+    parse_numbers,
+)
 
 QuantityKind = Literal["number", "date", "duration"]
-DURATIONS = "durations"  # in place of an order of day and month, for lengths of time
 
-_TRIAL = 40  # texts that show whether a column is worth parsing
+
 _SERIALS = 10_000, 60_000  # a spreadsheet's numbers for the days from 1927 to 2064
 _SLAB = 1 << 16  # rows
 _MAX_MARKS = 16  # spellings of yes, no and nothing in one column
@@ -172,7 +179,7 @@ class Column:
         found = self.typed
         if not found:
             parsers = parse_number, parse_date, parse_duration
-            if not (parse := next((p for p in parsers if _mostly(p, self.coded.texts)), None)):
+            if not (parse := next((p for p in parsers if mostly(p, self.coded.texts)), None)):
                 return None
             found = self._measure(parse is not parse_number, Notation())
         if not found.dates and self._holds_serial_days(found):
@@ -182,7 +189,7 @@ class Column:
 
     def _holds_serial_days(self, found: Quantities) -> bool:
         """Whether the numbers may be a spreadsheet's dates that have lost their format."""
-        strays = (self.coded.texts[k] for k in found.strays[:_TRIAL])
+        strays = (self.coded.texts[k] for k in found.strays[:TRIAL])
         dated = says_date(self.name) or any(map(parse_date, strays))
         days = _sorted(found.values) if dated else np.empty(0)
         return bool(len(days) and _SERIALS[0] <= days[0] and days[-1] < _SERIALS[1])
@@ -232,15 +239,16 @@ class Column:
         texts = list(self.coded.texts)
         if dates:
             order = self.notation.dates or usual.dates
-            values, notation, doubtful = _durations(texts, usual.dates) or _dates(texts, order)
+            values, way, doubtful = parse_durations(texts, usual.dates) or parse_dates(texts, order)
             fix = "could start with the day or the month; give --dates day-first or month-first"
         else:
-            values, notation, doubtful = _numbers(texts, self.notation.decimal or usual.decimal)
+            values, way, doubtful = parse_numbers(texts, self.notation.decimal or usual.decimal)
             fix = "could hold thousands or decimals; give --decimal point or comma"
         array = np.array(values, np.float64)
         absent = np.flatnonzero(np.isnan(array)).tolist()
         strays = [k for k in absent if fold(texts[k]) not in MISSING]
         doubt = "" if doubtful is None else f"{self.cite(doubtful)}, which {fix}"
+        notation = Notation(dates=way) if dates else Notation(decimal=way)
         return Quantities(array, dates, notation, strays, doubt)
 
     def by_row(self, found: Quantities, values: NDArray[Any]) -> NDArray[Any]:
@@ -288,50 +296,3 @@ def _sorted(values: Floats) -> Floats:
 
 def _distinct(ordered: Floats) -> Floats:
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
-
-
-_Reading = tuple[list[float | None], Notation, int | None]  # values, notation, a doubtful text
-
-
-def _mostly(parse: Callable[[str], object], texts: Sequence[str]) -> bool:
-    trial = [text for text in texts[:_TRIAL] if fold(text) not in MISSING]
-    return 2 * sum(parse(text) is not None for text in trial) >= max(1, len(trial))
-
-
-def _numbers(texts: list[str], usual: str | None) -> _Reading:
-    numbers = list(map(parse_number, texts))
-    if None in numbers and any(
-        n and (n.with_point % 1 > 0 or n.with_comma % 1 > 0) for n in numbers
-    ):
-        # Beside fractions, 007 is no code.
-        plain = (Number(float(t), float(t)) if t.isdecimal() else None for t in texts)
-        numbers = [number or other for number, other in zip(numbers, plain, strict=True)]
-    units = Counter(number.unit for number in numbers if number and number.unit)
-    if len(units) > 1:  # 2 kg and 500 g cannot be compared as they stand
-        numbers = [None if number and number.unit else number for number in numbers]
-    mark = decimal_mark(numbers) or usual
-    either = [k for k, n in enumerate(numbers) if n and n.with_point != n.with_comma]
-    # If all look like 1.234, both readings give one order, and the labels look like the cells.
-    harmless = len(either) == sum(map(bool, numbers)) and not any("," in texts[k] for k in either)
-    doubtful = either[0] if either and not mark and not harmless else None
-    values = [n and (n.with_comma if mark == "," else n.with_point) for n in numbers]
-    return values, Notation(mark), doubtful
-
-
-def _durations(texts: list[str], usual: str | None) -> _Reading | None:
-    """8:30:00 alone is a time of day, but beside 26:30:00 or 2 days it is a duration."""
-    durations = (text for text in texts if parse_duration(text) is not None)
-    if usual != DURATIONS and (
-        not _mostly(parse_duration, texts) or all(map(parse_date, durations))
-    ):
-        return None
-    return list(map(parse_duration, texts)), Notation(dates=DURATIONS), None
-
-
-def _dates(texts: list[str], usual: str | None) -> _Reading:
-    dates = [parse_date(text) or parse_serial(text) for text in texts]
-    proofs = [date.month_first is None for date in dates if date and None in date]
-    order = ("day-first" if 2 * sum(proofs) >= len(proofs) else "month-first") if proofs else usual
-    either = (k for k, date in enumerate(dates) if date and date.day_first != date.month_first)
-    values = [date and date[order == "month-first"] for date in dates]
-    return values, Notation(dates=order), None if order else next(either, None)

@@ -202,8 +202,7 @@ def _mixed(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 
 def _least(hashes: NDArray[np.uint64], weights: Indices) -> tuple[NDArray[np.uint64], Int64s]:
-    ordered = np.sort(hashes)
-    least = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])[:_SKETCHED]
+    least = np.unique(hashes, return_counts=True)[0][:_SKETCHED]  # with counts, it sorts: faster
     kept = np.flatnonzero(hashes <= least.max(initial=0))
     counts = np.bincount(np.searchsorted(least, hashes[kept]), weights[kept], len(least))
     return least, counts.astype(np.int64)

@@ -61,8 +61,13 @@ def sets_of(
     return Sets.from_pairs(owners, members, len(rows), len(places))
 
 
+def numbered(lists: Sequence[Sequence[str]]) -> tuple[Sets, list[str]]:
+    """The lists as sets of numbers, and the name for each number."""
+    places = {name: k for k, name in enumerate(dict.fromkeys(chain.from_iterable(lists)))}
+    return sets_of(lists, places), list(places)
+
+
 def listed(rows: Iterable[Iterable[str]], objects: Sequence[str]) -> Context:
     """The context of these lists of names, each spelled exactly as it is, as genes must be."""
-    lists = [list(filter(None, tidy(row))) for row in rows]
-    places = {name: k for k, name in enumerate(dict.fromkeys(chain.from_iterable(lists)))}
-    return Context(sets_of(lists, places), tidy(objects), places)
+    crosses, attributes = numbered([list(filter(None, tidy(row))) for row in rows])
+    return Context(crosses, tidy(objects), attributes)

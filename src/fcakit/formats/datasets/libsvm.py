@@ -11,7 +11,7 @@ from fcakit.core.inputs.text import number_text
 from fcakit.core.sets import Sets
 from fcakit.formats.format import Format
 from fcakit.formats.limits import check_unpacked
-from fcakit.formats.source import Source
+from fcakit.formats.source import Source, once
 
 if TYPE_CHECKING:
     from fcakit.tables.table import Table
@@ -21,7 +21,7 @@ _CELL = 16  # bytes of memory
 
 def read(source: Source) -> "Context | Table":
     """Features that are only present or absent stay sparse, however many there are."""
-    features, names, labels = source.once(_parsed)
+    features, names, labels = _parsed(source)
     if source.scales or np.any(features.data != 1):
         return columns(source)
     classes = sorted({label for row in labels for label in row})
@@ -38,7 +38,7 @@ def read(source: Source) -> "Context | Table":
 def columns(source: Source) -> "Table":
     from fcakit.tables.table import table_of
 
-    features, names, labels = source.once(_parsed)
+    features, names, labels = _parsed(source)
     check_unpacked(_CELL * len(labels) * len(names), source.size, ", since its values are scaled")
     cells = [",".join(map(number_text, row)) for row in labels]
     if any(len(row) > 1 for row in labels):
@@ -46,6 +46,7 @@ def columns(source: Source) -> "Table":
     return table_of({"label": cells} | dict(zip(names, features.T.toarray(), strict=True)))
 
 
+@once
 def _parsed(source: Source) -> tuple[Any, list[str], list[tuple[float, ...]]]:
     """The features that occur, as a sparse matrix; their numbers; and each row's labels."""
     from scipy.sparse import csr_array

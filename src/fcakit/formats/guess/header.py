@@ -56,39 +56,32 @@ def titles(rows: TopRows) -> Guess[TopRows] | None:
     cornerless = len(above.cells) == len(row.cells) - 1 == above.reach > (verdict == 0)
     if verdict <= 0 and cornerless and not is_title(above, row):
         k -= 1
-    elif verdict < 0 or (verdict == 0 and not _fills(row.cells) and above.reach > 1):
+    elif verdict < 0:
         k = next(j for j in range(k + 1) if j == k or not is_title(rows[j], rows[j + 1]))
     return Guess(rows[k:], f"titles stand above {rows[k].place}", "--rows") if k else None
 
 
-def no_header(rows: TopRows) -> Guess[bool] | None:
-    return Guess(False, "the first row looks like data", "--header") if evidence(rows) < 0 else None
-
-
-def questions_below_ids(rows: TopRows) -> Guess[TopRows] | None:
-    """Qualtrics heads the columns with ids, then with the questions, and perhaps once more."""
-    ids = len(rows) > 2 and rows[2].cells[0].startswith('{"ImportId"')
-    if ids or (len(rows) > 1 and {"ResponseID", "Response ID"}.intersection(rows[1].cells)):
-        return Guess([rows[0], *rows[2 + ids :]], f"{rows[1].place} is a second header", "--rows")
-    return None
-
-
 def second_header(rows: TopRows) -> Guess[TopRows] | None:
     """Two rows of words above values: names below groups or a note, or names above units."""
-    if len(rows) <= 3 or not (words := _words_above_values(rows[1].cells, rows[2:])):
+    if len(rows) < 2:
         return None
     upper, lower, *body = rows
+    skipped = Guess([upper, *body], f"{lower.place} is a second header", "--rows")
+    ids = any(row.cells[0].startswith('{"ImportId"') for row in rows[1:3])
+    if ids or {"ResponseID", "Response ID"}.intersection(lower.cells):  # as Qualtrics has them
+        return skipped
+    if len(body) < 2 or not (words := _words_above_values(lower.cells, body)):
+        return None
     named = any(map(says_label, lower.cells)) and not any(map(says_label, upper.cells))
     if _fills(lower.cells) and (named or lower.reach > upper.reach or not _fills(upper.cells)):
         names = [b or a for a, b in zip(upper.cells, lower.cells, strict=False)]
-        rows = [lower._replace(cells=names), *body]
-        return Guess(rows, f"{upper.place} stands above the names", "--rows")
+        lower = lower._replace(cells=names)
+        return Guess([lower, *body], f"{upper.place} stands above the names", "--rows")
     # A row of data would start with a name, and spell each missing value alike.
     nameless = fold(lower.cells[0]) in ("", "-", "unit", "units")
     above_header = _words_above_values(body[0].cells, body[1:])
-    if nameless or above_header or len(words) > 1 or _kind(_columns(body)[0]) != "text":
-        return Guess([upper, *body], f"{lower.place} is a second header", "--rows")
-    return None
+    unlike_data = nameless or len(words) > 1 or _kind(_columns(body)[0]) != "text"
+    return skipped if unlike_data or above_header else None
 
 
 def _words_above_values(cells: list[str], body: TopRows) -> set[str]:
@@ -123,7 +116,6 @@ def evidence(rows: TopRows) -> int:
     cells = first.cells[left : first.reach]
     if body and ((not cells[0] and all(cells[1:])) or _counts_up(cells)):
         return 1
-    distinct = len(set(cells)) == len(cells)
     against = recurring = alike = judged = 0
     for cell, below in zip(cells, _columns(body, left + lacks_corner(first, body)), strict=False):
         judged += bool(cell or any(below))
@@ -131,7 +123,7 @@ def evidence(rows: TopRows) -> int:
         if cell in below[1:] or (cell in below and _kind(below) != "number"):
             recurring += any(below)
         elif (kind := _kind(below)) != "text" and fold(cell) not in MISSING:
-            fits = _is(kind, cell) or (kind == "mark" and not distinct and _is("number", cell))
+            fits = _is(kind, cell)
             against, alike = against + (not fits), alike + fits
     if against and _RECURRING * against >= recurring:
         return 1
@@ -139,9 +131,8 @@ def evidence(rows: TopRows) -> int:
 
 
 def is_title(row: Row, following: Row) -> bool:
-    """Whether a row is a comment, or a phrase that stands alone above an empty row."""
-    apart = " " in row.cells[0] and following.line > row.line + 1
-    return row.reach == 1 and (apart or row.cells[0].startswith(("# ", "// ")))
+    """Whether a row is a phrase that stands alone above an empty row."""
+    return row.reach == 1 and " " in row.cells[0] and following.line > row.line + 1
 
 
 def _is_detail(row: Row) -> bool:

@@ -19,13 +19,12 @@ def check_plausible(context: Context, format: str, scaling: "Scaling | None") ->
     if scaling and not context.shape[1] and context.shape[0] and "object" not in scaling.scales:
         scale = quote(f"{list(scaling.scales)[-1]}=nominal")
         raise InputError(f"no column gives an attribute; --scale {scale} makes one of each value")
-    if scaling and [scale.kind for scale in scaling.scales.values()] == ["nominal"]:
-        headless = "column 1" in scaling.scales
-        if headless or context.shape[1] > _FEW:
-            raise InputError(
-                "each line holds one value, so no two occur together; put each object's items "
-                "on one line, or give --from table to make each line an object"
-            )
+    lone = scaling and [scale.kind for scale in scaling.scales.values()] == ["nominal"]
+    if lone and (context.shape[1] > _FEW or "column 1=" in "".join(context.attributes)):
+        raise InputError(
+            "each line holds one value, so no two occur together; put each object's items on "
+            "one line, or give --from table to make each line an object"
+        )
     coded = list(filter(_CODED.fullmatch, context.attributes)) if "baskets" in format else []
     if len(coded) > _MANY * context.shape[1]:
         raise InputError(f"the format is unknown; if {coded[0]!r} is an item, give --from {format}")

@@ -41,13 +41,10 @@ def below_count(table: Table) -> Guess[Indices] | None:
     """The other rows, where a list of edges starts with the numbers of nodes and of edges."""
     if len(table.columns) != 2 or len(table) <= _SHORT:
         return None
-    (texts, codes), counts = table.columns[1].coded, table.columns[1].counts
-    found = texts[codes[0]] == str(len(table) - 1) and counts[codes[0]] == 1
-    return (
-        Guess(np.arange(1, len(table)), "the first row counts the others", "--rows")
-        if found
-        else None
-    )
+    texts, codes = table.columns[1].coded
+    if texts[codes[0]] != str(len(table) - 1) or codes[0] in codes[1:]:
+        return None
+    return Guess(np.arange(1, len(table)), "the first row counts the others", "--rows")
 
 
 def headed_columns(table: Table) -> tuple[Column, Column] | None:
@@ -77,7 +74,7 @@ def headed_columns(table: Table) -> tuple[Column, Column] | None:
 def without_returns(table: Table) -> Guess[Indices] | None:
     """The rows in which something was sold."""
     column = next((c for c in table.columns if headings.says_pieces(c.name)), None)
-    if not column or not (found := column.quantities):
+    if not (column and (found := column.quantities)):
         return None
     unsold = column.by_row(found, found.values <= 0)
     reason = f"left out {plural(int(unsold.sum()), 'row')} whose {column.name} is 0 or less"

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.baskets import merged
 from fcakit.formats.contexts import losses
-from fcakit.formats.contexts.lines import lines_of, named_rows, sets_of
+from fcakit.formats.contexts.lines import lines_of, named_rows, numbered
 from fcakit.formats.format import Format
 from fcakit.formats.guess.baskets import has_header, titles
 from fcakit.formats.guess.guess import Guess
@@ -34,8 +33,7 @@ def read(source: Source, named: bool) -> Context:
     # Some files start each basket with its size, which is no name.
     if objects and objects == [str(len(items)) for items in lists] and len({*objects}) < len(rows):
         objects = None
-    places = {item: k for k, item in enumerate(dict.fromkeys(chain.from_iterable(lists)))}
-    crosses, attributes = merged(sets_of(lists, places), list(places))
+    crosses, attributes = merged(*numbered(lists))
     return Context(crosses, objects, attributes)
 
 

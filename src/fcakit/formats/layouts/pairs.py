@@ -83,10 +83,8 @@ def write(context: Context, separator: str) -> Iterator[bytes]:
     losses.drop_spellings(context)
     yield lines_of([separator.join(HEADER)])
     objects = map(csv_cell, losses.storable(context._object_labels))
-    rows = named_rows(
-        context._rows, list(map(csv_cell, losses.storable(context._attribute_labels)))
-    )
-    for name, row in zip(objects, rows, strict=True):
+    names = list(map(csv_cell, losses.storable(context._attribute_labels)))
+    for name, row in zip(objects, named_rows(context._rows, names), strict=True):
         yield lines_of([name + separator + attribute for attribute in row])
 
 

@@ -8,7 +8,8 @@ from fcakit.core.errors import InputError
 from fcakit.core.support.display import plural
 from fcakit.formats.detect import container_of
 from fcakit.formats.guess import baskets, cells, header, pairs
-from fcakit.formats.source import Source
+from fcakit.formats.guess.guess import Guess
+from fcakit.formats.source import Source, once
 from fcakit.formats.tabular import delimited
 from fcakit.formats.tabular.grid import Grid, Row
 from fcakit.tables.column import Column, Notation
@@ -17,16 +18,9 @@ from fcakit.tables.table import Table
 BULK_BYTES = 1 << 20  # from here on, Arrow makes up for the time that it takes to load
 
 
+@once
 def grid_in(source: Source) -> Grid | None:
     """The rows of cells. A Parquet file has columns instead."""
-    return source.once(_grid)
-
-
-def table_in(source: Source) -> Table:
-    return source.once(_table)
-
-
-def _grid(source: Source) -> Grid | None:
     if (container := container_of(source)) == "parquet":
         return None
     if container == "workbook":
@@ -35,7 +29,8 @@ def _grid(source: Source) -> Grid | None:
     return grid.within(source.rows) if source.rows else grid
 
 
-def _table(source: Source) -> Table:
+@once
+def table_in(source: Source) -> Table:
     if (grid := grid_in(source)) is None:
         from fcakit.formats.tabular import parquet
 
@@ -78,14 +73,12 @@ def _header(rows: list[Row], source: Source, headed: bool | None) -> tuple[list[
             headed = True
         if guess := guess or header.titles(rows):
             rows = source.assume(guess)
-    if headed is None and (absent := header.no_header(rows)):
-        headed = source.assume(absent)
+    if headed is None and header.evidence(rows) < 0:
+        headed = source.assume(Guess(False, "the first row looks like data", "--header"))
     if headed is False:
         used = max(row.reach for row in rows)
         return [f"column {k + 1}" if k < used else "" for k in range(len(rows[0].cells))], rows
-    while not source.rows and (
-        guess := header.questions_below_ids(rows) or header.second_header(rows)
-    ):
+    while not source.rows and (guess := header.second_header(rows)):
         rows = source.assume(guess)
     first, *body = rows
     return [""] * header.lacks_corner(first, body) + first.cells, body
