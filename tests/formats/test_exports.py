@@ -120,6 +120,8 @@ STATEMENT = "kind,party,amount\nfee,bank,- $5.00\npay,Ann,+ $70.50\nfee,bank,- $
     [
         STATEMENT,
         STATEMENT + "Account Total,,$9.99\n",
+        STATEMENT.replace("amount", "amount,memo").replace("5.00", "5.00,"),
+        "kind;party;amount\nfee;bank;-5,00\npay;Ann;70,50;\nfee;bank;-2,00\n",
         STATEMENT + "Source: the bank,,\n",
         "What,,Money\n" + STATEMENT.replace("amount\n", "amount\n,,USD\n"),
     ],
@@ -132,3 +134,8 @@ def test_a_statement_has_only_its_entries(read, text):
 def test_a_footer_that_is_not_recognised_gets_advice(read):
     with pytest.raises(fcakit.InputError, match=r"line 5: .* --rows"):
         read(STATEMENT + "printed,today\n")
+
+
+def test_decimal_commas_do_not_separate(read):
+    text = "fee;bank;-5,00;EUR\npay;Ann;70,50;EUR;\nfee;bank;-2,00;EUR\nfee;bank;-1,25;EUR\n"
+    assert "column 3≥0" in read(text, scales={"column 3": "ordinal:0"})["1"]

@@ -234,6 +234,7 @@ def test_a_note_as_wide_as_the_table(read):
 def test_totals_need_no_label_and_rows_can_be_named(read):
     text = "Results\n\nteam,won,lost\nA,2,4\nB,3,1\nC,7,3\n,12,8\n"
     assert list(read(text, "data.csv")) == ["A", "B", "C"]
+    assert len(read("won,team\n2,A\n3,B\n7,C\n12,\n", "data.csv")) == 3
     assert len(read(text.replace(",8", ",9"), "data.csv")) == 4
     assert len(read(text, "data.csv", rows="3-")) == 4
     assert list(read(text, "data.csv", rows="3-5")) == ["A", "B"]

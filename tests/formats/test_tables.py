@@ -203,6 +203,11 @@ def test_a_workbook_with_a_cover_a_title_and_a_margin(tmp_path, expected):
         fcakit.read(path, sheet="New")
 
 
+def test_a_long_sheet_of_scattered_notes_is_no_table(tmp_path, expected):
+    notes = [[None] * (k % 3) + ["A note"] for k in range(60)]
+    assert fcakit.read(workbook(tmp_path, Notes=notes, Data=[HEADER, *ROWS])[1]) == expected
+
+
 def test_a_merged_cell_holds_for_all_its_rows(tmp_path):
     rows = [["name", "group", "a"], ["P", "one", 1], ["Q", None, 0], ["R", "two", 1]]
     book, path = workbook(tmp_path, Data=rows)

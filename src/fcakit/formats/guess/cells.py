@@ -63,7 +63,7 @@ def filled_rows(table: Table) -> Indices | None:
 
 
 def totals(table: Table) -> Guess[Indices] | None:
-    """The rows above one of totals. It shows two of a label, sums, and a gap where none else is."""
+    """The rows above one of totals, which has two of these: a label, sums, a lone empty cell."""
     last = len(table) - 1
     labels = [c for c in table.columns if not c.typed and last > 1]
     said = any(_TOTALS.fullmatch(fold(c.coded.texts[c.coded.codes[-1]])) for c in labels)
@@ -71,7 +71,8 @@ def totals(table: Table) -> Guess[Indices] | None:
     if said:
         found = any(c.marks is None for c in gaps) or any(_sums(table))
     else:
-        found = bool(gaps) and gaps[0] is labels[0] and set(_sums(table)) == {True}
+        names = next((c for c in labels if gaps and not c.quantities), None)
+        found = names in gaps and set(_sums(table)) == {True}
     return Guess(np.arange(last), "the last row holds totals", "--rows") if found else None
 
 

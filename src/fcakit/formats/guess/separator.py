@@ -8,6 +8,7 @@ from fcakit.formats.guess.guess import Guess
 from fcakit.tables.cells.booleans import MARKS
 
 _QUOTED = re.compile(r'(?<![^,;|\t\n ])"[^"]*(?:""[^"]*)*"')
+_DECIMAL = re.compile(r"(?m)(?<=[;\t])[-+]?[\d.]+,\d+(?=[;\t]|$)")  # as in a;-3,50;b
 _COMMENT = re.compile(r"\s*$|(#+|%+|//)([ =*-]|$)|#[^#,;\t|]*( [^#,;\t|]+){2}$")
 _RARE = 1 / 5  # a separator's score, under which the words are the cells
 _LINES = 300
@@ -26,7 +27,8 @@ def leading_comments(sample: str) -> Guess[int] | None:
 
 def separator_of(sample: str, suffix: str) -> str:
     """The character that cuts most lines into the same number of cells."""
-    lines = [line for line in _QUOTED.sub("q", sample).split("\n")[:_LINES] if line.strip()]
+    sample = _DECIMAL.sub("0", _QUOTED.sub("q", sample))
+    lines = [line for line in sample.split("\n")[:_LINES] if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
     # In a tie, commas separate unless they look like prose or decimals.
     prose = any(re.search(r", |\d,\d", line) for line in lines[:20])

@@ -101,6 +101,8 @@ def _split(grid: Grid, names: list[str], sample: list[Row], source: Source) -> l
         end = source.assume(notes)
         rows = [row for row in rows if row.line < end]
     rows = [row for row in rows if len(row.cells) == width or any(row.cells)]
+    if any(len(row.cells) == width for row in rows):  # Excel omits the end of an empty column
+        least = min(least, max(row.reach for row in rows))
     for k in (k for k, row in enumerate(rows) if len(row.cells) != width):
         if len((row := rows[k]).cells) < least or row.reach > width:
             count = len(row.cells) if len(row.cells) < least else row.reach

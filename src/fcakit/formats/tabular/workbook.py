@@ -15,6 +15,7 @@ import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def grid_of(source: Source) -> Grid:
     names, sheets = _loaded(source)
     if source.sheet is not None and not sheets:
         raise InputError(f"there is no sheet {source.sheet!r}, only {', '.join(names)}")
-    shapes = {name: (len(rows), len(rows[min(rows)])) for name, rows in sheets.items() if rows}
+    shapes = {name: _shape(rows) for name, rows in sheets.items() if rows}
     if not shapes:
         raise InputError(
             f"there is no data in {'any visible' if source.sheet is None else 'that'} sheet"
@@ -43,6 +44,11 @@ def grid_of(source: Source) -> Grid:
     name = source.assume(data_sheet(shapes)) if len(shapes) > 1 else next(iter(shapes))
     rows = [Row(k + 1, cell_texts(map(_text, row)), "row") for k, row in sheets[name].items()]
     return Grid(lambda: iter(rows))
+
+
+def _shape(rows: dict[int, list[Any]]) -> tuple[int, int]:
+    """The width is that of the fullest of the first rows, since notes may be scattered."""
+    return len(rows), max(len(row) - row.count("") for row in islice(rows.values(), 50))
 
 
 def _loaded(source: Source) -> tuple[list[str], dict[str, dict[int, list[Any]]]]:
