@@ -6,6 +6,9 @@ import pytest
 from pyarrow import parquet
 
 import fcakit
+from fcakit.formats.source import Source
+from fcakit.formats.tabular import parquet as reader
+from fcakit.tables.column import Notation
 
 
 def written(folder, *texts):
@@ -51,7 +54,8 @@ def test_ordered_categories_keep_their_order(tmp_path):
     for name, rows in ("1", frame[:6]), ("2", frame[6:]), ("all", frame):
         rows.to_parquet(tmp_path / f"{name}.parquet", index=False)
     context, _ = fcakit.read_partitions(tmp_path / f"{k}.parquet" for k in "12")
-    assert context == fcakit.read(tmp_path / "all.parquet")
+    assert context == fcakit.read(tmp_path / "all.parquet") == fcakit.scale(frame)
+    assert context.extent("fit≥M") == tuple(str(g) for g in range(12) if g % 4 != 2)
 
 
 def test_one_path_is_not_a_list(tmp_path):
@@ -94,3 +98,11 @@ def test_a_folder_of_parquet_files_is_one_table_with_its_keys(tmp_path):
     (folder / "_delta_log").mkdir()
     with pytest.raises(fcakit.InputError, match="Delta table"):
         fcakit.read(folder)
+
+
+def test_ordered_categories_keep_their_order_in_pieces(tmp_path, monkeypatch):
+    sizes = pd.Categorical(["M", "XL", "S", "M"] * 100, ["S", "M", "XL"], ordered=True)
+    pd.DataFrame({"fit": sizes}).to_parquet(tmp_path / "t.parquet")
+    monkeypatch.setattr(reader, "PIECE_CELLS", 300)
+    pieces = reader.in_pieces(Source(tmp_path / "t.parquet"), Notation())
+    assert [piece.column("fit").levels for piece in pieces] == [["S", "M", "XL"]] * 2

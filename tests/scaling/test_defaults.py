@@ -263,3 +263,10 @@ def test_the_first_and_the_last_moment(spell, spec):
 def test_threads_are_limited_within_a_block():
     with threads(3):
         assert (jobs_for(10), jobs_for(10**6)) == (1, 3)
+
+
+def test_names_do_not_follow_a_later_edit_of_the_table():
+    table = {"id": np.array([7.0, 8.0, 9.0]), "a": [1, 0, 1]}
+    context = fcakit.scale(table)
+    table["id"][0] = 5
+    assert context.objects == ("7", "8", "9")

@@ -68,7 +68,7 @@ def _names(column: Column) -> Iterable[object]:
     if column.typed and not column.typed.dates and np.all(np.abs(column.typed.values) < 2**53):
         numbers = column.typed.values.astype(np.int64)
         if np.array_equal(numbers, column.typed.values):
-            return numbers.tolist()  # type: ignore[no-any-return]
+            return numbers
     return [cell or position for position, cell in enumerate(column.cells)]
 
 
@@ -177,8 +177,9 @@ class Scaling:
         if name not in table or self.scales.get(name, ObjectNames()) != ObjectNames():
             return None
         column = table.column(name)
-        # Most jobs need no object's name, so they are spelled on first use.
-        return Labels("object", len(table), partial(_names, column))
+        # Most jobs need no object's name. Numbers cannot wait: they may be a view of a frame.
+        names = _names(column) if column.typed else partial(_names, column)
+        return Labels("object", len(table), names)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the scaling as JSON. It holds no cell but those that its attributes stand for.

@@ -79,7 +79,13 @@ def _coded(about: Any) -> list[str]:
     chunks = map(about.row_group(0).column, range(about.num_columns))
     texts = (c for c in chunks if c.physical_type == "BYTE_ARRAY" and c.has_dictionary_page)
     few = (c.path_in_schema for c in texts if c.total_uncompressed_size < 2 * c.num_values)
-    return [name for name in few if "." not in name]  # those within lists have longer paths
+    return list(_plain(about).intersection(few))
+
+
+def _plain(about: Any) -> set[str]:
+    """The columns that are not categories already. Asked for as codes, those lose their order."""
+    fields = about.schema.to_arrow_schema()
+    return {field.name for field in fields if not pa.types.is_dictionary(field.type)}
 
 
 @contextmanager
@@ -115,7 +121,8 @@ def _checked_content(source: Source) -> Any:
     for names, rows in (coded - flat, _BATCH), (prefixed, _SMALL_BATCH):
         for batch in file.iter_batches(rows, columns=list(names)) if names else ():
             check_unpacked(size := size + sum(map(_spelled_size, batch.columns)), source.size)
-    table = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=flat).read()
+    file = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=flat & _plain(about))
+    table = file.read()
     texts = (column for column in table.columns if pa.types.is_dictionary(column.type))
     check_unpacked(size + sum(_spelled_size(c) for t in texts for c in t.chunks), source.size)
     return table
