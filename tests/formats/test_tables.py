@@ -250,14 +250,14 @@ def test_faulty_workbooks(tmp_path):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("below", ["\nSource: our till\n", ',,\n"Note: two\nlines",,\n* rounded,,'])
 def test_a_long_file_above_notes_is_read_in_bulk(tmp_path, monkeypatch, end, below):
-    text = "a,b,c\n" + "".join(f'"red, ",{k},{k % 2}\n' for k in range(3000)) + below
+    text = "a,b,c\n" + "".join(f'"red,\nor, ",{k},{k % 2}\n' for k in range(3000)) + below
     (tmp_path / "t.csv").write_text(text.replace("\n", end), newline="")
     short = fcakit.describe_file(tmp_path / "t.csv")
     monkeypatch.setattr(tables, "BULK_BYTES", 0)
     monkeypatch.delattr(tables, "_split")  # so that only Arrow can have read it
     assert fcakit.describe_file(tmp_path / "t.csv") == short
-    assert short.context.shape[0] == 3000 and "line 3003" in short.notes[0]
-    assert len(fcakit.read_table(tmp_path / "t.csv", rows="1-2000")) == 1999
+    assert short.context.shape[0] == 3000 and "line 6003" in short.notes[0]
+    assert len(fcakit.read_table(tmp_path / "t.csv", rows="1-2001")) == 1000
 
 
 @pytest.mark.parametrize("odd", ["Zoë", " Ann ", "'=1", "e\u0301", ""])

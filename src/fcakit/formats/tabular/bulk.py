@@ -38,7 +38,7 @@ def read_columns(
         return None
     start = grid.start_of(sample[0].line)
     quoted = text.find(b'"', start) >= 0
-    if quoted and not _quotes_are_plain(np.frombuffer(text, np.uint8)[start:]):
+    if quoted and not _quotes_are_plain(np.frombuffer(text, np.uint8)[start:], grid.separator):
         return None
     heads = list(islice(zip_longest(*(row.cells for row in sample), fillvalue=""), width))
     types = [_type(head, notation) for head in heads]
@@ -82,10 +82,11 @@ def arrow_threads(jobs: int | None) -> Iterator[None]:
         pa.set_cpu_count(before)
 
 
-def _quotes_are_plain(text: NDArray[np.uint8]) -> bool:
+def _quotes_are_plain(text: NDArray[np.uint8], separator: str) -> bool:
     """Arrow would pass a quote that never closes, and miss one that opens after a space."""
     quotes = np.flatnonzero(text == ord('"'))
-    return len(quotes) % 2 == 0 and not np.any(text[quotes[::2] - 1] == ord(" "))
+    spaced = (text[quotes[::2] - 1] == ord(" ")) & (text[quotes[::2] - 2] == ord(separator))
+    return len(quotes) % 2 == 0 and not spaced.any()
 
 
 def _line_offsets(text: NDArray[np.uint8], rows: int) -> Indices:

@@ -52,10 +52,14 @@ def without_comments(grid: Grid, size: int | None = None) -> Grid:
 
 def last_rows(grid: Grid, numbered: bool) -> list[Row]:
     """The end of a long text. Unless `numbered`, which takes time, its lines count from 1."""
-    start = grid.text.rfind(b"\n", 0, -_TAIL) + 1
-    start *= grid.text.count(b'"', start) % 2 == 0  # or else it lies within a cell
-    above = len(grid.text[:start].splitlines()) if numbered else 0
-    return [row._replace(line=row.line + above) for row in _rows(grid.text[start:], grid.separator)]
+    text, end = grid.text, b"\n" if b"\n" in grid.text else b"\r"
+    start = text.rfind(end, 0, -_TAIL) + 1
+    if text.count(b'"', start) % 2:  # it lies within a cell, which opens further up
+        start = text.rfind(end, 0, max(0, text.rfind(b'"', 0, start))) + 1
+    if text.count(b'"', start) % 2:
+        start = 0
+    above = len(text[:start].splitlines()) if numbered else 0
+    return [row._replace(line=row.line + above) for row in _rows(text[start:], grid.separator)]
 
 
 def _grid(text: bytes, separator: str) -> Grid:
