@@ -1,12 +1,16 @@
 """The classifier on texts, beside cosine Delta and a linear SVM on the same folds.
 
 python benchmarks/texts.py quality DATA [--only NAME ...] [--style]
+python benchmarks/texts.py strangers DATA [--only NAME ...] [--style]
 python benchmarks/texts.py speed DATA [--only NAME ...]
 
 DATA holds the collections in texts/. With --more FOLDER, they are that folder's subfolders and
 tables instead; a table has the columns category and text. Quality is measured in five stratified
 folds, or as many as the largest class has texts, for each of three seeds. The SVM runs on fcakit's
 words and on scikit-learn's, and the better one counts. Everything runs on one thread.
+
+For strangers, a model learns from three quarters of the texts of a few classes, and decides their
+other texts and up to 15 of the classes that it does not know. That is repeated with other classes.
 """
 
 import argparse
@@ -42,6 +46,7 @@ COLLECTIONS: dict[str, dict[str, Any]] = {
     "tang.csv": {"target": "poet", "text": "poem"},
 }
 SEEDS, SURE = range(3), 0.9
+KNOWN = [2, 3, 6] * 12  # the classes that the model knows in each trial with strangers
 
 Collection = tuple[str, list[str], Any]
 
@@ -93,6 +98,27 @@ def quality(found: Iterator[Collection], style: bool) -> Iterator[list[object]]:
     yield ["mean", "", "", *(f"{x:.3f}" for x in np.mean(accuracies, axis=0)), "", ""]
 
 
+def strangers(found: Iterator[Collection], style: bool) -> Iterator[list[object]]:
+    for name, texts, labels in found:
+        random, classes, rows = np.random.default_rng(0), labels.max() + 1, []
+        for count in [count for count in KNOWN if count < classes]:
+            known = random.choice(classes, count, replace=False)
+            own = [random.permutation(np.flatnonzero(labels == k)) for k in known]
+            held = np.concatenate([some[1:][: max(1, len(some) // 4)] for some in own])
+            learned = np.setdiff1d(np.concatenate(own), held)
+            new = [*held, *random.permutation(np.flatnonzero(~np.isin(labels, known)))[:15]]
+            model = ours(style).fit([texts[g] for g in learned], labels[learned])
+            decisions = fcakit.decide(model, [texts[g] for g in new])
+            rows += [
+                (labels[g] not in known, d.outcome == "atypical", d.confidence >= SURE)
+                for g, d in zip(new, decisions, strict=True)
+            ]
+        if rows:
+            strange, atypical, sure = np.transpose(rows)
+            shares = np.mean([atypical, sure, sure & ~atypical], axis=1, where=strange)
+            yield [name, *map("{:.0%}".format, [atypical[~strange].mean(), *shares])]
+
+
 def speed(found: Iterator[Collection]) -> Iterator[list[object]]:
     for name, texts, labels in found:
         models = {"fcakit": ours(), "SVM": plain_svm(texts)}
@@ -104,7 +130,7 @@ def speed(found: Iterator[Collection]) -> Iterator[list[object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["quality", "speed"])
+    parser.add_argument("what", choices=["quality", "strangers", "speed"])
     parser.add_argument("data", type=Path)
     parser.add_argument("--more", type=Path)
     parser.add_argument("--only", nargs="+")
@@ -117,6 +143,10 @@ def main() -> None:
         if options.what == "speed":
             header = ["collection", "fcakit, s", "tf-idf and SVM, s", "times as fast"]
             table("Fitting from raw text", header, speed(collections(options)))
+        elif options.what == "strangers":
+            header = ["collection", "own texts called atypical", "strangers called atypical"]
+            header += ["strangers 90% sure", "and not called atypical"]
+            table("Strangers", header, strangers(collections(options), options.style))
         else:
             header = ["collection", "texts", "classes", "fcakit", "cosine Delta", "linear SVM"]
             header += ["mean confidence", "right, if 90% sure"]

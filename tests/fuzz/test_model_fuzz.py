@@ -68,6 +68,15 @@ def test_stored_models_of_texts(name, tmp_path):
     survives(gzip.decompress((STORED / name).read_bytes()), TEXTS, tmp_path / "m", name)
 
 
+def test_a_model_with_profiles(tmp_path):
+    words = np.random.default_rng(0).integers(22, size=(6, 330))
+    texts = [" ".join(f"w{k}" for k in row) for row in words]
+    model = make_pipeline(fcakit.TextScaler(), fcakit.HypothesisClassifier(max_hypotheses=2))
+    fcakit.save_model(model.fit(texts, [0, 1] * 3), path := tmp_path / "m")
+    assert b"profiles" in (content := gzip.decompress(path.read_bytes()))
+    survives(content, [texts[0], "w1 " * 330], path, "profiles")
+
+
 @pytest.mark.parametrize(("version", "rule"), [(1, "weighted"), (2, "weighted"), (2, "strict")])
 @pytest.mark.parametrize(
     ("scalers", "X"),

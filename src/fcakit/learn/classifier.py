@@ -114,7 +114,8 @@ class HypothesisClassifier(FittedClassifier, ClassifierMixin, BaseEstimator):  #
         >>> model.predict_proba([[1, 1]]).tolist()
         [[0.5, 0.5]]
         """
-        return self._fitted().judged(*self._objects(X))[1]
+        context, texts = self._objects(X)
+        return self._learned.probabilities(self._learned.scores(context), texts)
 
     def decide(self, X: Any) -> list[Decision]:
         """Name the classes, or refuse to.
@@ -126,7 +127,7 @@ class HypothesisClassifier(FittedClassifier, ClassifierMixin, BaseEstimator):  #
         >>> model.decide([[0, 0]])
         [Decision(label=None, outcome='undetermined', confidence=0.5)]
         """
-        return self._decided(X)[1]
+        return self._decided(X)[1].decisions
 
     def to_dict(self) -> dict[str, Any]:
         """Describe the fitted classifier, as `save_model` does.

@@ -6,15 +6,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.compiled.types import Floats
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.arguments import fraction, whole
 from fcakit.core.labels import Labels
 from fcakit.core.sets import MAX_SIDE
-from fcakit.learn.explain.explanation import Decision, Explanation
+from fcakit.learn.explain.explanation import Explanation
 from fcakit.learn.inputs import checked, context_of, texts_of
-from fcakit.learn.learned import Learned
+from fcakit.learn.learned import Decided, Learned
 from fcakit.learn.saved import learned_from
 from fcakit.learn.scalers.fitted import FittedScaler, TermRates, loading, unwrapped
 
@@ -85,12 +84,11 @@ class FittedClassifier:
         objects = self._objects(X, names)
         return self._learned.explanations(*objects, self.threshold, self.keep_precedents)
 
-    def _decided(self, X: Any, names: _Names = None) -> tuple[Labels, list[Decision], Floats]:
-        """The objects' names, decisions and probabilities."""
-        context, texts = self._objects(X, names)
-        scores, shares = self._learned.judged(context, texts)
-        decisions = self._learned.decisions(scores, shares, self.threshold)
-        return context._object_labels, decisions, shares
+    def _decided(self, X: Any, names: _Names = None) -> tuple[Labels, Decided]:
+        """The objects' names, and the decisions on them."""
+        (context, texts), learned = self._objects(X, names), self._learned
+        decided = learned.decided(learned.scores(context), texts, self.threshold)
+        return context._object_labels, decided
 
     def _check_parameters(self) -> None:
         if self.rule not in ("weighted", "strict"):

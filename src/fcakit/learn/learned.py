@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakit.compiled.types import Flags, Floats, Int64s
+from fcakit.compiled.types import Flags, Floats, Indices, Int64s
 from fcakit.core.context import Context
 from fcakit.core.derivation import transpose
 from fcakit.core.labels import Labels
@@ -28,6 +28,15 @@ from fcakit.learn.scalers.fitted import FittedTableScaler, TermRates
 from fcakit.learn.strict.lazy import matches
 from fcakit.learn.strict.rule import outcomes
 from fcakit.learn.weighted.ensemble import Ensemble
+from fcakit.learn.weighted.profiles import Profiles
+
+
+class Decided(NamedTuple):
+    """For each object its decision, its probabilities, and its distance from its class or NaN."""
+
+    decisions: list[Decision]
+    probabilities: Floats
+    distances: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +56,7 @@ class Learned:
     fallback: Floats | None = None
     """The probabilities where nothing matches. Base scores serve for that only in a table: they
     are fitted to what is usual, and a text without any marker is empty or foreign."""
+    profiles: Profiles | None = None
     cites_files: bool = False
     target: str | None = None
     saved_counts: PrecedentCounts | None = None
@@ -58,7 +68,7 @@ class Learned:
     def class_rates(self) -> Mapping[str, Sequence[float]]:
         if self.ensemble is None or self.training is None or self.training.texts is None:
             return self.saved_rates
-        return mean_rates(self.ensemble, self.training.texts, self.training.labels)
+        return mean_rates(self._used, self.training.texts, self.training.labels)
 
     @cached_property
     def counts(self) -> PrecedentCounts:
@@ -66,6 +76,13 @@ class Learned:
             return self.saved_counts
         assert self.ensemble is not None and self.training is not None
         return counts_of(self.ensemble, self.training)
+
+    @property
+    def _used(self) -> Indices:
+        """The attributes that decisions rest on."""
+        assert self.ensemble is not None
+        members = self.ensemble.generators.members
+        return np.union1d(members, self.profiles.attributes) if self.profiles else members
 
     def without_rows(self) -> "Learned":
         """Counts in place of the precedents. Of their names, only those of files stay."""
@@ -75,13 +92,21 @@ class Learned:
     def shareable(self) -> "Learned":
         """Without the precedents, and without attributes that are neither used nor harmless."""
         assert self.ensemble is not None
-        kept = np.union1d(np.flatnonzero(self.harmless), self.ensemble.generators.members)
+        kept = np.union1d(np.flatnonzero(self.harmless), self._used)
+        if profiles := self.profiles:
+            profiles = profiles._replace(attributes=np.searchsorted(kept, profiles.attributes))
         attributes, scaler = self.attributes.take(kept), self.scaler
         if isinstance(scaler, FittedTableScaler):
             scaler = scaler._keeping(attributes.names)
         ensemble = replace(self.ensemble, generators=self.ensemble.generators.restrict(kept))
-        changes: Any = {"attributes": attributes, "scaler": scaler, "ensemble": ensemble}
-        return replace(self.without_rows(), harmless=self.harmless[kept], **changes)
+        return replace(
+            self.without_rows(),
+            attributes=attributes,
+            scaler=scaler,
+            ensemble=ensemble,
+            harmless=self.harmless[kept],
+            profiles=profiles,
+        )
 
     def hypotheses(self, shows_precedents: bool, witnesses: Ensemble | None = None) -> Hypotheses:
         """Those of the weighted rule, or else those that the strict rule found for some objects."""
@@ -91,42 +116,50 @@ class Learned:
         shown = training is not None and (shows_precedents or witnesses is not None)
         return Hypotheses(self.classes.tolist(), self.attributes, ensemble, counts, training, shown)
 
-    def judged(self, context: Context, texts: TermRates | None) -> tuple[Floats, Floats]:
-        """For each object and class, its score and its probability."""
-        if self.ensemble is None:
-            scores = self._witnesses(context)[2]
-        else:
-            scores = self.ensemble.scores(context)
-        return scores, self._probabilities(scores, texts)
+    def scores(self, context: Context) -> Floats:
+        """One for each object and class."""
+        return self.ensemble.scores(context) if self.ensemble else self._witnesses(context)[2]
 
-    def decisions(self, scores: Floats, shares: Floats, threshold: float) -> list[Decision]:
-        classes = self.classes.tolist()
+    def probabilities(self, scores: Floats, texts: TermRates | None) -> Floats:
+        scaled = scores if texts is None else texts.trust[:, None] * scores
+        shares: Floats = np.exp(scaled - scaled.max(axis=1, keepdims=True))
+        if self.fallback is not None:
+            # Under the strict rule, the classes that match share by their sizes.
+            shares = shares if self.ensemble else scores * self.fallback
+            shares[self._unmatched(scores)] = self.fallback
+        shares /= shares.sum(axis=1, keepdims=True)
+        return shares
+
+    def decided(self, scores: Floats, texts: TermRates | None, threshold: float) -> Decided:
+        classes, shares = self.classes.tolist(), self.probabilities(scores, texts)
         leading, confidence = shares.argmax(axis=1), shares.max(axis=1)
+        distances, limit = np.full(len(scores), np.nan), np.inf
+        if self.profiles and texts:
+            distances, limit = self.profiles.distances(texts, leading), self.profiles.limit
         if self.ensemble is None:
             refused, names = np.count_nonzero(scores, axis=1) != 1, outcomes(scores > 0)
         else:
-            refused, unmatched = confidence < threshold, self._unmatched(scores)
-            names = np.select([refused, unmatched], ["uncertain", "default"], "decided").tolist()
+            cases = [refused := confidence < threshold, self._unmatched(scores), distances > limit]
+            names = np.select(cases, ["uncertain", "default", "atypical"], "decided").tolist()
         labels = (None if no else classes[k] for no, k in zip(refused, leading, strict=True))
-        return list(map(Decision, labels, names, confidence.tolist()))
+        return Decided(list(map(Decision, labels, names, confidence.tolist())), shares, distances)
 
     def explanations(
         self, context: Context, texts: TermRates | None, threshold: float, shows_precedents: bool
     ) -> list[Explanation]:
         if self.ensemble is None:
             witnesses, extents, scores = self._witnesses(context)
-            source, shares = self.hypotheses(True, witnesses), self._probabilities(scores, texts)
+            source = self.hypotheses(True, witnesses)
         else:
-            source = self.hypotheses(shows_precedents)
-            scores, shares = self.judged(context, texts)
+            source, scores = self.hypotheses(shows_precedents), self.scores(context)
             extents = context._extents(self.ensemble.generators)
+        decisions, shares, distances = self.decided(scores, texts, threshold)
         ensemble, classes, wording = source.ensemble, source.classes, None
         if texts is not None:
-            rows = texts._replace(rates=texts.rates.tocsr())
-            terms = terms_of(ensemble, texts)
-            wording = TextWording(rows, self.class_rates, terms, marker_keys(ensemble, terms))
-        ranks = np.argsort(-shares, axis=1, kind="stable")[:, :2].tolist()
-        decisions, matches = self.decisions(scores, shares, threshold), transpose(extents)
+            rows, terms = texts._replace(rates=texts.rates.tocsr()), terms_of(ensemble, texts)
+            keys = marker_keys(ensemble, terms)
+            wording = TextWording(rows, self.class_rates, terms, keys, self.profiles)
+        ranks, matches = np.argsort(-shares, axis=1, kind="stable").tolist(), transpose(extents)
         bases = np.broadcast_to(ensemble.base, scores.shape).copy()
         if self.ensemble is not None and self.fallback is not None:
             unmatched = self._unmatched(scores)
@@ -135,34 +168,23 @@ class Learned:
         def by_class(values: Floats) -> dict[Any, float]:
             return dict(zip(classes, values.tolist(), strict=True))
 
-        def explanation(g: int, name: str) -> Explanation:
-            leading, rival = ranks[g]
-            return Explanation(
+        return [
+            Explanation(
                 name=name,
                 decision=decisions[g],
-                label=classes[leading],
+                label=classes[ranks[g][0]],
+                rival=classes[ranks[g][1]],
                 probabilities=by_class(shares[g]),
-                rival=classes[rival],
                 base=by_class(bases[g]),
                 scores=by_class(scores[g]),
+                distance=None if np.isnan(distances[g]) else float(distances[g]),
                 _source=source,
                 _matching=matches[g],
                 _wording=wording,
                 _position=g,
             )
-
-        return [explanation(g, name) for g, name in enumerate(context.objects)]
-
-    def _probabilities(self, scores: Floats, texts: TermRates | None) -> Floats:
-        trust = 1 if texts is None or texts.trust is None else texts.trust[:, None]
-        scaled = trust * scores
-        shares: Floats = np.exp(scaled - scaled.max(axis=1, keepdims=True))
-        if self.fallback is not None:
-            # Under the strict rule, the classes that match share by their sizes.
-            shares = shares if self.ensemble else scores * self.fallback
-            shares[self._unmatched(scores)] = self.fallback
-        shares /= shares.sum(axis=1, keepdims=True)
-        return shares
+            for g, name in enumerate(context.objects)
+        ]
 
     def _unmatched(self, scores: Floats) -> Flags:
         return np.asarray((scores == (self.ensemble.base if self.ensemble else 0)).all(axis=1))

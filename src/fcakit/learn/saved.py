@@ -16,6 +16,7 @@ from fcakit.learn.inputs import Absences, InnerScaler, as_written
 from fcakit.learn.learned import Learned
 from fcakit.learn.scalers.fitted import FittedScaler, FittedTableScaler
 from fcakit.learn.weighted.ensemble import MOST_CLASSES, Ensemble
+from fcakit.learn.weighted.profiles import Profiles
 from fcakit.scaling.texts.cuts import Cuts
 
 _HEAVIEST = 1e9  # far more than any fit gives, and far from overflowing in a sum
@@ -41,6 +42,9 @@ def as_dict(learned: Learned) -> dict[str, Any]:
             {"attributes": members.tolist(), "class": int(label), "weight": float(weight)}
             for members, label, weight in each
         ]
+    if learned.profiles:
+        fields = learned.profiles._asdict().items()
+        saved["profiles"] = {name: np.asarray(value).tolist() for name, value in fields}
     if learned.training is not None:
         context, labels, _ = learned.training
         rows = {"objects": list(context.objects), "rows": _lists(context._rows)}
@@ -88,6 +92,7 @@ def learned_from(saved: Any, strict: bool) -> Learned:
             attributes.size, training is None or not isinstance(scaler, FittedTableScaler)
         ),
         fallback=fallback,
+        profiles=_profiles(saved.get("profiles"), attributes.size, len(classes)),
         saved_rates={term: _numbers(means, len(classes)).tolist() for term, means in rates},
         cites_files="citations" in saved,
         target=None if saved.get("target") is None else str(saved["target"]),
@@ -158,6 +163,22 @@ def _ensemble(saved: Any, width: int, classes: int) -> Ensemble:
     )
 
 
+def _profiles(saved: Any, width: int, classes: int) -> Profiles | None:
+    if saved is None:
+        return None
+    terms = len(saved["attributes"])
+    profiles = Profiles(
+        _positions(saved["attributes"], width, terms),
+        _numbers(saved["roots"], classes, terms),
+        _numbers(saved["variances"], terms),
+        _numbers(saved["usual"], classes),
+        float(_numbers(saved["limit"])),
+    )
+    if min(profiles.variances.min(), profiles.usual.min()) < 1 / _HEAVIEST**2:
+        raise ValueError("a profile has no spread")
+    return profiles
+
+
 def _counts(saved: Any, ensemble: Ensemble) -> PrecedentCounts:
     size, counts, citations = len(ensemble.weights), saved["counts"], None
     sides = "precedents", "counterexamples"
@@ -177,9 +198,9 @@ def _positions(values: Any, limit: int, count: int) -> Int64s:
     return checked_positions(values, limit).astype(np.int64).reshape(count)
 
 
-def _numbers(values: Any, count: int) -> Floats:
+def _numbers(values: Any, *shape: int) -> Floats:
     numbers = np.array(values, np.float64)
-    if numbers.shape != (count,) or not np.all(np.abs(numbers) < _HEAVIEST):
+    if numbers.shape != shape or not np.all(np.abs(numbers) < _HEAVIEST):
         raise ValueError("a number is missing or out of range")
     return numbers
 

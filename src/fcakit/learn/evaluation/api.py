@@ -170,7 +170,8 @@ def _fitted(model: Any, precedents: _Labelled) -> Any:
 
 def _decided(fitted: Any, X: Any, classes: Sequence[Any]) -> _Fold:
     classifier, X = last_step(fitted, X)
-    (names, decisions, own), learned = classifier._decided(X), classifier._learned
+    names, (decisions, own, _) = classifier._decided(X)
+    learned = classifier._learned
     shares = None if learned.ensemble is None else _spread(own, learned.classes, classes)
     rates = np.tile(learned.sizes / learned.sizes.sum(), (len(own), 1))
     commonest = [learned.classes.tolist()[learned.sizes.argmax()]] * len(own)

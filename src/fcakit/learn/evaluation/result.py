@@ -202,12 +202,14 @@ class Evaluation:
         how = f"cross-validated in {self.folds} folds" if self.folds else "a separate test set"
         how += f" that keep {self.groups:,} groups whole" if self.folds and self.groups else ""
         kinds = ", ".join(f"{count:,} {outcome}" for outcome, count in self.refusals.items())
+        atypical = sum(decision.outcome == "atypical" for decision in self.decisions)
         return [
             f"objects   {len(self.labels):,}, {how}",
             f"accuracy  {self.accuracy:.3f} ({self.confusion.trace():,} right)",
             f"baseline  {self.baseline:.3f} (always the commonest class)",
             f"refusals  {refused:,}"
             + f" ({kinds}); accuracy of the rest {_shown(self.answered_accuracy)}" * bool(refused),
+            *[f"atypical  {atypical:,} (far from the class that they got)"] * bool(atypical),
         ]
 
     def _methods(self) -> list[str]:

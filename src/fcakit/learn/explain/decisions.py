@@ -15,7 +15,7 @@ from fcakit.core.support.files import File, writing
 from fcakit.formats.output.records import Chunk, Writer, json_document
 from fcakit.formats.output.styles import by_ending
 from fcakit.learn.explain.columns import ColumnResult, objects
-from fcakit.learn.explain.explanation import WEIGHTED_OUTCOMES, Decision, Explanation, percent
+from fcakit.learn.explain.explanation import WEIGHTED_OUTCOMES, Decision, Explanation, sureness
 from fcakit.learn.pipelines import class_titles, last_step, steps_of
 from fcakit.learn.scalers.columns import has_names
 from fcakit.learn.scalers.fitted import FittedTableScaler
@@ -26,7 +26,10 @@ from fcakit.tables.table import table_of
 
 ENDINGS = {"": "text", ".txt": "text", ".csv": "csv", ".json": "json"}
 _WIDEST = 60  # a longer name does not widen its column
-_REMARKS = {"decided": "", "default": "no hypothesis matches", "positive": "", "negative": ""}
+_REMARKS = dict.fromkeys(["decided", "positive", "negative"], "") | {
+    "default": "no hypothesis matches",
+    "atypical": "it may belong to none of the classes",
+}
 
 
 class Decisions(ColumnResult[Decision]):
@@ -90,7 +93,11 @@ class Decisions(ColumnResult[Decision]):
         names = "name", "class", "outcome", "confidence"
         fields: dict[str, Field] = {name: self._columns[name] for name in names}
         fields.update((f"p({c})", self.probabilities[:, k]) for k, c in enumerate(self.classes))
-        return fields
+        return fields | self._distance
+
+    @property
+    def _distance(self) -> dict[str, Any]:
+        return {name: self._columns[name] for name in ["distance"] if name in self._columns}
 
     @property
     def _explanations(self) -> Sequence[Explanation]:
@@ -103,8 +110,9 @@ class Decisions(ColumnResult[Decision]):
             return
         # Few lines differ after the name, so each such ending is laid out once.
         columns, names = self._columns, list(map(visible, self.names))
-        sure = map(percent, columns["confidence"].tolist())
-        keys = list(zip(columns["class"], columns["outcome"], sure, strict=True))
+        sure = map(sureness, columns["outcome"], columns["confidence"].tolist())
+        distances = columns.get("distance", [None] * len(self))
+        keys = list(zip(columns["class"], columns["outcome"], sure, distances, strict=True))
         cells = {key: _cells(*key) for key in set(keys)}
         endings = dict(zip(cells, aligned(list(cells.values()), "<<", _WIDEST), strict=True))
         width = min(_WIDEST, max(map(len, names)))
@@ -143,6 +151,7 @@ class Decisions(ColumnResult[Decision]):
             "confidence": columns["confidence"],
             "leading": objects(self.classes)[self.probabilities.argmax(axis=1)],
             "probabilities": objects(shares),
+            **self._distance,
         }
 
 
@@ -168,14 +177,17 @@ def classify(
         found = columns["explanation"] = objects(classifier._explained(scaled, names))
         names, decisions = [why.name for why in found], [why.decision for why in found]
         shares = np.array([[*why.probabilities.values()] for why in found])
+        distances = np.array([why.distance for why in found], np.float64)
     else:
-        names, decisions, shares = classifier._decided(scaled, names)
+        names, (decisions, shares, distances) = classifier._decided(scaled, names)
     remark_on_unknown(model, X)
     columns["name"] = objects(names)
     columns["class"] = objects(decision.label for decision in decisions)
     columns["outcome"] = objects(decision.outcome for decision in decisions)
     columns["probabilities"] = shares.reshape(-1, len(classifier.classes_))
     columns["confidence"] = columns["probabilities"].max(axis=1)
+    if classifier._learned.profiles:
+        columns["distance"] = np.where(np.isnan(distances), objects([None]), distances.round(6))
     return Decisions(columns, class_titles(classifier))
 
 
@@ -206,8 +218,7 @@ def remark_on_unknown(model: Any, X: Any) -> None:
                 )
 
 
-def _cells(label: Any, outcome: str, confidence: str) -> list[str]:
-    remark = _REMARKS.get(outcome, outcome)
-    if outcome in WEIGHTED_OUTCOMES:
-        remark = f"{confidence:>4}  {remark}"
-    return ["(refused)" if label is None else str(label), remark]
+def _cells(label: Any, outcome: str, confidence: str, distance: float | None) -> list[str]:
+    remarks = [f"distance {distance:.2f}" if distance else "", _REMARKS.get(outcome, outcome)]
+    sure = f"{confidence:>4}  " * (outcome in WEIGHTED_OUTCOMES)
+    return ["(refused)" if label is None else str(label), sure + ", ".join(filter(None, remarks))]

@@ -87,9 +87,9 @@ def _quotas(texts: TermRates) -> Int64s:
     return np.maximum(_CITATIONS, terms // _TERMS_A_CITATION)
 
 
-def mean_rates(ensemble: Ensemble, texts: TermRates, labels: Indices) -> dict[str, list[float]]:
-    """For each term of a generator, its mean rate in the texts of each class."""
-    used, sizes = np.unique(texts.columns[ensemble.generators.members]), np.bincount(labels)
+def mean_rates(attributes: Indices, texts: TermRates, labels: Indices) -> dict[str, list[float]]:
+    """For the term of each of these attributes, its mean rate in the texts of each class."""
+    used, sizes = np.unique(texts.columns[attributes]), np.bincount(labels)
     classes = Sets.from_pairs(labels, np.arange(len(labels)), len(sizes), len(labels))
     means = (classes.to_sparse(np.float64) @ texts.rates[:, used]).toarray().T / sizes
     return dict(zip((texts.terms[k] for k in used), means.round(5).tolist(), strict=True))

@@ -13,19 +13,22 @@ from fcakit.core.support.display import plural, visible
 from fcakit.learn.explain.evidence import Term
 from fcakit.learn.explain.hypothesis import INDENT, Hypotheses, WeightedHypothesis, quoted
 from fcakit.learn.scalers.fitted import TermRates
+from fcakit.learn.weighted.profiles import Profiles
 
 _REASONS = {
     "default": "no hypothesis matches, so the base scores decide",
+    "atypical": "unlike the precedents of this class, so it may belong to none of the classes",
     "uncertain": "the confidence is under the threshold",
     "contradictory": "hypotheses of several classes match",
     "undetermined": "no hypothesis matches",
 }
-WEIGHTED_OUTCOMES = "decided", "default", "uncertain"
+WEIGHTED_OUTCOMES = "decided", "default", "atypical", "uncertain"
 _DOUBTED = 0.7  # under this trust in a text, its explanation says so
 _ODD_LENGTH = (
     "the confidence is lowered, as this text is far shorter or longer than the precedents: "
     "train with --samples of about its length"
 )
+_FURTHEST = 3  # terms that are named of an atypical text
 _CLASSES = 5  # whose scores are shown
 
 
@@ -85,6 +88,7 @@ class TextWording(NamedTuple):
     terms: Sequence[tuple[Term, ...]]
     """Those of each generator."""
     marker_keys: Sequence[int]
+    profiles: Profiles | None
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -113,6 +117,9 @@ class Explanation:
     """Each class's score before any hypothesis matches."""
     scores: dict[Any, float]
     """Each class's base score and matching weights together."""
+    distance: float | None
+    """How far a text is from the leading class, where its held-out precedents average 1.
+    Rows have none, nor have texts that are short or of another length than the precedents."""
     _source: Hypotheses
     _matching: Indices
     _wording: TextWording | None
@@ -171,11 +178,12 @@ class Explanation:
                1 precedent: 0
                no counterexample
         """
-        label, _, confidence = self.decision
+        label, outcome, confidence = self.decision
         verdict, reason = "refused" if label is None else str(label), self._remark
         if self._weighted:
-            verdict += f" ({f'{self.label} ' * (label is None)}{percent(confidence)})"
+            verdict += f" ({f'{self.label} ' * (label is None)}{sureness(outcome, confidence)})"
         lines = [f"{self.name}: {verdict}" + f"; {reason}" * bool(reason)]
+        lines += filter(None, [self._distance_text])
         lines += self._side(f"for {self.label}:", self.label, self.reasons_for, top)
         against = f"against {self.label}:" + f" for {self.rival}," * self._weighted
         lines += self._side(against, self.rival, self.reasons_against, top)
@@ -201,6 +209,7 @@ class Explanation:
             **self.decision._asdict(),
             "leading": self.label,
             "rival": self.rival,
+            "distance": self.distance,
             **{key: {str(k): v for k, v in values.items()} for key, values in by_class.items()},
             "supporting": [hypothesis.to_dict() for hypothesis in self.supporting[:top]],
             "opposing": [hypothesis.to_dict() for hypothesis in self.opposing[:top]],
@@ -223,12 +232,28 @@ class Explanation:
 
     @property
     def _remark(self) -> str:
-        trust = self._wording.texts.trust if self._wording else None
-        doubted = trust is not None and trust[self._position] < _DOUBTED
+        doubted = self._wording and self._wording.texts.trust[self._position] < _DOUBTED
         weighed = self._weighted and len(self._matching) > 0
         return "; ".join(
             filter(None, [self.decision.reason, _ODD_LENGTH * bool(doubted and weighed)])
         )
+
+    @property
+    def _distance_text(self) -> str:
+        if self.distance is None or not self._wording or not (profiles := self._wording.profiles):
+            return ""
+        text = f"distance from {self.label}: {self.distance:.2f} times that of its own precedents"
+        text += f"; over {profiles.limit:.2f} is atypical"
+        if self.distance <= profiles.limit:
+            return text
+        texts = self._wording.texts.take([self._position])
+        own, furthest = np.array([self._source.classes.index(self.label)]), []
+        worst = np.argsort(-profiles.deviations(texts, own)[0])[:_FURTHEST]
+        for column in texts.columns[profiles.attributes[worst]].tolist():
+            term, here = texts.terms[column], rate_text(self._here.get(column, 0))
+            usual = f", usually {rate_text(means[0])}" if (means := self._means(term)) else ""
+            furthest.append(f"{quoted(term)} ({here} here{usual})")
+        return f"{text}. Furthest: {', '.join(furthest)}"
 
     def _of_class(self, label: Any) -> Flags:
         source = self._source
@@ -313,6 +338,11 @@ class Explanation:
 def percent(probability: float) -> str:
     """No fit makes an answer certain, so rounding must not."""
     return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def sureness(outcome: str, confidence: float) -> str:
+    """A probability supposes that one of the classes is right, so an atypical text shows none."""
+    return outcome if outcome == "atypical" else percent(confidence)
 
 
 def rate_text(rate: float) -> str:

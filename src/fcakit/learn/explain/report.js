@@ -139,7 +139,7 @@ function evidence(k, text) {
       folded(side, data.top, render, more));
   });
   return make("div", "evidence", weighted && make("p", "", scores),
-    word(decision.note) && make("p", "faint", word(decision.note)), make("div", "sides", panels));
+    decision.notes.map((note) => make("p", "faint", word(note))), make("div", "sides", panels));
 }
 
 function fill(section) {

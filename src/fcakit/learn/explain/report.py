@@ -23,7 +23,7 @@ from fcakit.core.support.files import File, writing
 from fcakit.core.support.html import render
 from fcakit.learn.explain.decisions import remark_on_unknown
 from fcakit.learn.explain.evidence import Term
-from fcakit.learn.explain.explanation import Explanation, percent
+from fcakit.learn.explain.explanation import Explanation, percent, sureness
 from fcakit.learn.explain.hypothesis import WeightedHypothesis
 from fcakit.learn.pipelines import class_titles, explain, steps_of, target_of
 from fcakit.learn.scalers.fitted import FittedTableScaler, FittedTextScaler
@@ -93,7 +93,7 @@ def report(model: Any, X: Any, *, top: int = 5, names: Iterable[object] | None =
     target, titles = target_of(classifier), class_titles(classifier)
     data = _Data(titles)
     decisions = list(map(data.decision, found))
-    values = {"target": target, "titles": titles, "percent": percent, "texts": texts}
+    values = {"target": target, "titles": titles, "sureness": sureness, "texts": texts}
     return Report(
         render(
             "fcakit.learn.explain",
@@ -101,6 +101,7 @@ def report(model: Any, X: Any, *, top: int = 5, names: Iterable[object] | None =
             **values,
             weighted=learned.ensemble is not None,
             explanations=found,
+            has_distances=learned.profiles is not None,
             columns=columns,
             data={"top": top, "decisions": decisions, **data.shared(learned.class_rates)},
         )
@@ -125,7 +126,7 @@ class _Data:
             "classes": [self._score(why, label) for label in ranked],
             "sides": [[self._hypothesis(h, why) for h in side] for side in sides],
             "rates": {word: float(f"{rate:.3g}") for word, rate in rates.items() if rate},
-            "note": self._word(why._remark),
+            "notes": [self._word(note) for note in (why._remark, why._distance_text) if note],
         }
 
     def shared(self, class_rates: Any) -> dict[str, Any]:
@@ -141,7 +142,8 @@ class _Data:
 
     def _score(self, why: Explanation, label: Any) -> list[float]:
         numbers = round(why.base[label], 2), round(why.scores[label], 2)
-        return [self._places[label], self._word(percent(why.probabilities[label])), *numbers]
+        share = percent(why.probabilities[label]) * (why.decision.outcome != "atypical")
+        return [self._places[label], self._word(share), *numbers]
 
     def _hypothesis(self, h: WeightedHypothesis, why: Explanation) -> int:
         if id(h) not in self._known:

@@ -18,6 +18,7 @@ from fcakit.learn.learned import Learned
 from fcakit.learn.scalers.fitted import TermRates
 from fcakit.learn.weighted.conjunctions import fit_conjunctions
 from fcakit.learn.weighted.markers import fit_markers
+from fcakit.learn.weighted.profiles import fit_profiles
 from fcakit.tables.table import table_of
 
 _MOST_COPIES = 1_000_000  # of rows, made for weights that are whole numbers
@@ -44,7 +45,7 @@ def learn(
     if not weights.all():
         kept = np.flatnonzero(weights)
         X, target, weights = rows_of(X, kept), target[kept], weights[kept]
-        texts = texts and texts._replace(rates=texts.rates[kept], lengths=texts.lengths[kept])
+        texts = texts and texts.take(kept)
         groups = None if groups is None else groups[kept]
     classes, labels = classes_of(target)
     factors = class_weights(class_weight, classes, labels, weights)[labels]
@@ -76,7 +77,8 @@ def learn(
     if texts is not None:
         ensemble = fit_markers(context, labels, masses, texts, groups=groups, **size)
         learned = replace(learned, training=Training(context, labels, texts), fallback=shares)
-        return replace(learned, ensemble=ensemble, cites_files=texts.naming == "files")
+        profiles, cites_files = fit_profiles(texts, labels, groups), texts.naming == "files"
+        return replace(learned, ensemble=ensemble, profiles=profiles, cites_files=cites_files)
     context = Context(context._rows.take(copies), None, attributes) if copied else context
     rare, harmless = exposure(context)
     order, allowed = _row_order(context, labels[copies]), np.flatnonzero(~rare)

@@ -40,8 +40,12 @@ class TermRates(NamedTuple):
     """For each attribute, its threshold in per cent. 0 is presence or absence."""
     lengths: Int64s
     """For each text, the number of tokens that its rates are shares of."""
-    trust: Floats | None = None
+    trust: Floats
     """For each text, how far its evidence counts: under 1 if no precedent has such a length."""
+
+    def take(self, texts: Any) -> "TermRates":
+        rates, lengths, trust = self.rates[texts], self.lengths[texts], self.trust[texts]
+        return self._replace(rates=rates, lengths=lengths, trust=trust)
 
 
 class Scaled(csr_array):  # type: ignore[misc]
