@@ -73,7 +73,8 @@ def test_a_model_with_profiles(tmp_path):
     texts = [" ".join(f"w{k}" for k in row) for row in words]
     model = make_pipeline(fcakit.TextScaler(), fcakit.HypothesisClassifier(max_hypotheses=2))
     fcakit.save_model(model.fit(texts, [0, 1] * 3), path := tmp_path / "m")
-    assert b"profiles" in (content := gzip.decompress(path.read_bytes()))
+    content = gzip.decompress(path.read_bytes())
+    assert b"profiles" in content
     survives(content, [texts[0], "w1 " * 330], path, "profiles")
 
 

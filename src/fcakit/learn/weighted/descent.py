@@ -3,12 +3,13 @@
 import math
 from typing import NamedTuple
 
-from fcakit.compiled.bits import each_bit, pointers
+from fcakit.compiled.bits import lowest, pointers, popcount
 from fcakit.compiled.jit import inline, kernel, routine
 from fcakit.compiled.types import Floats, Int32s, Int64s, Words
 from fcakit.learn.weighted.attributes import Attributes
 
 LONGEST = 6  # of a generator
+BATCH = 8  # objects that are listed at a time
 LENGTH_COST = 0.15  # each further attribute asks for this much more of the squared evidence
 _DOUBT = 2.0  # added to a curvature, so that a few objects prove little
 _SHRINKAGE = 0.75  # the part of the bar that works against a weight, as in the lasso
@@ -34,7 +35,7 @@ class Fit(NamedTuple):
     odds: Floats  # exp(score), class by class
     totals: Floats  # each object's sum of odds
     cover: Words  # scratch: a set of objects
-    listed: Int64s  # scratch: its members
+    listed: Int64s  # scratch: its members, and room for a batch more
 
 
 @inline
@@ -66,9 +67,15 @@ def _list_extent(fit: Fit, attributes: Attributes, terms: Terms, j: int) -> tupl
         fit.cover[w] = attributes.bits[attributes.width * attributes.words + w]
     size, length = 0, narrow(attributes, fit.cover, terms.generators, j * LONGEST, -1)
     for w in range(attributes.words):
-        for i in each_bit(fit.cover[w], 64 * w):
-            fit.listed[size] = i
-            size += 1
+        # In batches, whose surplus is overwritten: a test for each member would be mispredicted.
+        word, end = fit.cover[w], size + popcount(fit.cover[w])
+        while True:
+            for k in range(BATCH):
+                fit.listed[size + k] = 64 * w + lowest(word | -(1 << 63))
+                word &= word - 1
+            if (size := size + BATCH) >= end:
+                break
+        size = end
     return size, length
 
 

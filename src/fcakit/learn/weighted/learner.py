@@ -7,7 +7,7 @@ import numpy as np
 from fcakit.compiled.types import Floats, Indices, Int64s
 from fcakit.core.inclusion import random_codes
 from fcakit.learn.weighted.attributes import Attributes
-from fcakit.learn.weighted.descent import LONGEST, Fit, Terms, assess, descend, settle, shift
+from fcakit.learn.weighted.descent import BATCH, LONGEST, Fit, Terms, assess, descend, settle, shift
 from fcakit.learn.weighted.search import ROOTS, Search, propose
 
 _NEAR = 0.65  # a new hypothesis needs this share of the best one's evidence
@@ -38,7 +38,7 @@ class Learner:
         self._attributes, self._search = attributes, Search.of(attributes)
         self._codes = np.append(random_codes(attributes.width), 0)
         self._odds = np.repeat(shares[:, None], objects, axis=1)
-        scratch = np.zeros(attributes.words, np.int64), np.zeros(objects, np.int64)
+        scratch = np.zeros(attributes.words, np.int64), np.zeros(objects + BATCH, np.int64)
         odds, totals = self._odds.ravel(), np.ones(objects)
         self._fit = Fit(objects, count, labels, masses, odds, totals, *scratch)
         self._round = 0
@@ -111,7 +111,7 @@ class Learner:
         """The terms, and after them what the search finds that is new."""
         terms, bases, parts = self.terms, len(self.prior), []
         for own in range(bases):
-            known = terms.generators[bases:][terms.classes[bases:] == own]
+            known = terms.generators[bases:].compress(terms.classes[bases:] == own, axis=0)
             count = ROOTS + min(len(known), _REGROWN)
             parts.append(np.full((count, LONGEST), -1, np.int32))
             propose(self._fit, self._attributes, self._search, own, known, parts[-1])
