@@ -173,6 +173,20 @@ def test_a_poset_is_concepts_and_answers_for_the_whole_lattice():
     assert poset[poset.locate("c")] == whole.find("c")
 
 
+@pytest.mark.parametrize("few", [1, 3, 512])
+@pytest.mark.parametrize("objects", [63, 64, 65, 600])
+def test_lazy_neighbours_do_not_depend_on_how_they_are_found(monkeypatch, few, objects):
+    monkeypatch.setattr("fcakit.order.covers.upper._FEW", few)
+    context = fcakit.random_context(objects, 9, 0.4, seed=0)
+    lattice, lazy = fcakit.Lattice(context), fcakit.LazyLattice(context)
+    for concept in *lattice[::17], lattice.bottom:
+        for step in "upper_neighbours", "lower_neighbours":
+            one, other = (getattr(way, step)(concept) for way in (lattice, lazy))
+            assert sorted((c.intent, c.support) for c in one) == sorted(
+                (c.intent, c.support) for c in other
+            )
+
+
 def test_an_iceberg_ends_at_its_support():
     lattice = fcakit.Lattice(defrein(), min_frequency=0.5)
     a, b = lattice.find("a"), lattice.find("b")

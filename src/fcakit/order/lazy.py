@@ -1,11 +1,18 @@
-"""Walking a lattice that is never built."""
+"""Concepts from a context alone, whose lattice is never built."""
 
+from collections.abc import Iterable
+from contextlib import closing
+
+from fcakit.core.blocks import Block
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.constructions.base import require_context
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.labels import Names
+from fcakit.core.sets import Sets
 from fcakit.core.support.display import plural
+from fcakit.mining.options import Options
+from fcakit.mining.run import Run
 from fcakit.order.covers.upper import upper_neighbours
 from fcakit.order.navigation import Member, Navigation
 
@@ -36,9 +43,7 @@ class LazyLattice(Navigation[Concept]):
         >>> fcakit.LazyLattice(fcakit.read("examples/animals.csv")).find("has feathers")
         Concept(extent={duck, eagle, penguin}, intent={lays eggs, has feathers})
         """
-        context, labels = self.context, self.context._attribute_labels
-        extent = context._extents(labels.one_set(attributes))
-        return Concept(context, labels.of(context._intents(extent)[0]), len(extent.members))
+        return concepts_of(self.context, [attributes])[0]
 
     def __repr__(self) -> str:
         objects, attributes = map(plural, self.context.shape, ("object", "attribute"))
@@ -55,7 +60,25 @@ class LazyLattice(Navigation[Concept]):
         context = self.context
         intent = context._attribute_labels.one_set(self._concept(member).intent)
         if upward:
-            return Concepts._from_intents(context, upper_neighbours(context._columns, intent[0]))
+            return Concepts._from_intents(context, *upper_neighbours(context._columns, intent[0]))
         # With objects and attributes exchanged, the lattice is upside down.
-        extents = upper_neighbours(context._rows, context._extents(intent)[0])
+        extents, _ = upper_neighbours(context._rows, context._extents(intent)[0])
         return Concepts._from_intents(context, context._intents(extents), extents.sizes)
+
+
+def concepts_of(context: Context, sets: Iterable[Names]) -> Concepts:
+    """The concept that each set of attributes generates."""
+    members = (context._attribute_labels.locate(names).tolist() for names in sets)
+    extents = context._extents(Sets.from_lists(members, context.shape[1]))
+    return Concepts._from_intents(context, context._intents(extents), extents.sizes)
+
+
+def first_concepts(context: Context, min_support: int, most: int) -> Concepts:
+    """Up to so many of the concepts with this support. Mining stops there."""
+    run, blocks = Run.of(context, Options(min_support, jobs=1, progress=False)), list[Block]()
+    with closing(run.batches(lambda batch: batch)) as batches:
+        for batch in batches:
+            blocks += batch._blocks
+            if sum(block.length for block in blocks) >= most:
+                break
+    return Concepts(context, run.problem.order, blocks)[:most]

@@ -268,7 +268,12 @@ def aoc_poset(context: Context) -> Poset:
     <Poset: 12 concepts, 18 covers>
     """
     require_context(context)
-    intents = joined([context._rows, context._intents(context._columns)], context.shape[1])
+    return poset_of(context, context._rows, context._intents(context._columns))
+
+
+def poset_of(context: Context, *parts: Sets) -> Poset:
+    """The poset of these intents, each once, in lectic order."""
+    intents = joined(parts, context.shape[1])
     return Poset(Concepts._from_intents(context, intents.take(lectic_sort(intents)[0])))
 
 

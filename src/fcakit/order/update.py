@@ -60,7 +60,7 @@ def grown(lattice: Poset, context: Context) -> Ordered | None:
     concepts = _as_intents(lattice.concepts, context)
     blocks, order = concepts._blocks, concepts.order
     index = lattice._lookup if order is lattice.order else Index.of(blocks, order)
-    climbed = _climb(Ascent(context._rows, attributes), rows, concepts, index)
+    climbed = _climb(Ascent(context._columns, attributes), rows, concepts, index)
     if climbed is None:
         return None
     intents, lower, upper = climbed

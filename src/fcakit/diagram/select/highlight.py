@@ -11,10 +11,10 @@ from fcakit.core.concepts import Concept, Concepts, concepts_in
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.labels import Names
-from fcakit.diagram.select.view import concepts_of
 from fcakit.factors.factorization import Factorization
 from fcakit.mining.boxing.single import Box
 from fcakit.mining.rrfca.api import Leads
+from fcakit.order.lazy import concepts_of
 from fcakit.order.poset import Poset
 
 # The first ones stay apart with the common kinds of colour blindness.

@@ -1,29 +1,24 @@
 """Which concepts a diagram shows, and the caption that says so."""
 
-from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fcakit.core.blocks import Block
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
-from fcakit.core.labels import Names
-from fcakit.core.sets import Sets, joined
-from fcakit.core.sorting import lectic_sort
 from fcakit.core.support.display import plural, roughly, shortened
 from fcakit.mining.options import Options
 from fcakit.mining.problem import COUNT_ONLY
 from fcakit.mining.run import Run
 from fcakit.order.lattice import Lattice
-from fcakit.order.lazy import LazyLattice
+from fcakit.order.lazy import LazyLattice, concepts_of, first_concepts
 from fcakit.order.measures.api import measure
 from fcakit.order.measures.top import top
-from fcakit.order.poset import Poset, aoc_poset
+from fcakit.order.poset import Poset, aoc_poset, poset_of
 
 Show = Literal["auto", "iceberg", "stable", "aoc"]
 
@@ -143,14 +138,7 @@ class Chooser:
         """Up to so many of the concepts with this support. The search stops there."""
         if self._given is not None:
             return self._given[np.flatnonzero(self._given.supports >= support)[:most]]
-        run, found = Run.of(self._context, Options(support, 1, progress=False)), 0
-        blocks: list[Block] = []
-        with closing(run.batches(lambda batch: batch)) as batches:
-            for batch in batches:
-                blocks += batch._blocks
-                if (found := found + len(batch)) >= most:
-                    break
-        return Concepts(self._context, run.problem.order, blocks)[:most]
+        return first_concepts(self._context, support, most)
 
     def _threshold(self, most: int) -> int:
         """The least support that leaves no more than so many concepts."""
@@ -189,16 +177,6 @@ class Chooser:
         return f"about {roughly(max(estimate, _COUNTED))} concepts"
 
 
-def concepts_of(context: Context, sets: Iterable[Names]) -> Concepts:
-    """The concept that each set of attributes generates."""
-    members = (context._attribute_labels.locate(names).tolist() for names in sets)
-    extents = context._extents(Sets.from_lists(members, context.shape[1]))
-    return Concepts._from_intents(context, context._intents(extents), extents.sizes)
-
-
 def ordered(*parts: Concepts) -> Poset:
     """The poset of these concepts, each once, in a sequence that depends on them alone."""
-    context = parts[0].context
-    intents = joined([part._intent_sets() for part in parts], context.shape[1])
-    supports, order = np.concatenate([part.supports for part in parts]), lectic_sort(intents)[0]
-    return Poset(Concepts._from_intents(context, intents.take(order), supports[order]))
+    return poset_of(parts[0].context, *(part._intent_sets() for part in parts))

@@ -45,10 +45,8 @@ def coverage_order(context: Context, intents: Sets, supports: Indices) -> tuple[
     """The concepts that add crosses, each adding the most after those before it, and how many."""
     # Lazy greedy: a gain never grows, so an old one is an upper bound. Only the concepts with the
     # highest bounds, the band, are measured again.
-    bounds, uncovered = (
-        supports * intents.sizes,
-        _Uncovered(context, np.ones(context.crosses, np.bool_)),
-    )
+    bounds = supports * intents.sizes
+    uncovered = _Uncovered(context, np.ones(context.crosses, np.bool_))
     order, gains = [], []
     while bounds.any() and uncovered.left:
         uncovered = uncovered.shrunk()

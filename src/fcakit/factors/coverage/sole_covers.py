@@ -62,10 +62,8 @@ def _overlay(columns: Lines, intents: Flat, once: Int64s, twice: Int64s, extent:
         intent = intents.members[intents.offsets[i] : intents.offsets[i + 1]]
         intersect(pointers(columns), pointer(intent), 0, len(intent), pointer(extent))
         for m in intent:
-            first, second = (
-                pointer(once[columns.bits_at[m] :]),
-                pointer(twice[columns.bits_at[m] :]),
-            )
+            first = pointer(once[columns.bits_at[m] :])
+            second = pointer(twice[columns.bits_at[m] :])
             for w in range(len(extent)):
                 second[w] |= first[w] & extent[w]
                 first[w] |= extent[w]

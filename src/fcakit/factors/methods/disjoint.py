@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import closing
 from itertools import islice
 from threading import Thread
 from typing import Any
@@ -21,8 +20,7 @@ from fcakit.factors.coverage.ordering import Goal
 from fcakit.factors.factorization import Factorization, percent
 from fcakit.factors.methods.essential import clarified
 from fcakit.factors.methods.grecond import Greedy
-from fcakit.mining.options import Options
-from fcakit.mining.run import Run
+from fcakit.order.lazy import first_concepts
 
 _MINED = 20_000  # with more concepts than this, the candidates are found without mining
 _SMALL = 5000, 10**6  # the most concepts for the integer program, and the most cells in them all
@@ -38,7 +36,8 @@ def disjoint_factors(context: Context, goal: Goal, exact: bool, force: bool) -> 
     columns = context._intents(context._columns)
     if exact and _forced_to_overlap(context, columns):
         raise InputError(_IMPOSSIBLE)
-    concepts = _all_intents(context)
+    mined = first_concepts(context, 1, _MINED + 1)
+    concepts = mined._intent_sets() if len(mined) <= _MINED else None
     best = goal.best(
         goal.applied(context, found) for found in _packings(context, columns, concepts)
     )
@@ -74,16 +73,6 @@ def _forced_to_overlap(context: Context, columns: Sets) -> bool:
     return bool(met.multiply(own @ implied.T).count_nonzero() > len(intents.members))
 
 
-def _all_intents(context: Context) -> Sets | None:
-    parts, run = [], Run.of(context, Options(1, jobs=1, progress=False))
-    with closing(run.batches(lambda batch: batch)) as batches:
-        for batch in batches:
-            parts.append(batch)
-            if sum(map(len, parts)) > _MINED:
-                return None
-    return joined([batch._intent_sets() for batch in parts], context.shape[1])
-
-
 def _solved(context: Context, concepts: Sets, exact: bool, force: bool) -> tuple[Indices, bool]:
     """The concepts that an integer program chooses, if any, and whether it proves that none do.
 
@@ -99,10 +88,8 @@ def _solved(context: Context, concepts: Sets, exact: bool, force: bool) -> tuple
     # A concept lies on a cross if it holds the object and the attribute.
     by_object, by_attribute = (Context(sets).to_sparse().T.tocsr() for sets in (extents, intents))
     on = by_object[small._rows.owners].multiply(by_attribute[small._rows.members]).astype(float)
-    ones, options = (
-        np.ones(len(concepts)),
-        {"time_limit": np.inf if force else _SECONDS, "mip_rel_gap": 0},
-    )
+    ones = np.ones(len(concepts))
+    options = {"time_limit": np.inf if force else _SECONDS, "mip_rel_gap": 0}
     once = LinearConstraint(on, int(exact), 1)
     costs = ones if exact else -ones * context._extents.sizes(concepts) * concepts.sizes
     result = _interruptible(
