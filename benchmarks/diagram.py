@@ -9,6 +9,7 @@ both, on the edges as drawn, and also as if dot's curves were straight, as a lin
 
 compares crossings and distinct slopes with DimDraw (``pip install odis-python``), on the lattices
 of 8 to 50 concepts among these files, one of each size, and on as many random ones.
+It also counts the labels that an edge runs through.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,6 +88,22 @@ def slopes(points: NDArray, ends: NDArray) -> int:
     return len(np.unique(np.arctan(runs / rises).round(5)))
 
 
+def struck_labels(diagram: fcakit.Diagram) -> tuple[int, int]:
+    """How many labels have an edge through their text, and how many labels there are."""
+    root = ElementTree.fromstring(diagram.render())
+    names = "x", "y", "width", "height"
+    boxes = [
+        [float(r.get(n)) for n in names] for r in root.findall(".//*[@class='labels']/*/{*}rect")
+    ]
+    start, stop = diagram.positions[diagram.poset.covers].transpose(1, 0, 2)
+    points = start + np.linspace(0, 1, 400)[:, None, None] * (stop - start)
+    inside = (  # a box has a margin round its text
+        np.all((points > [x + 2, y + 2]) & (points < [x + w - 2, y + h - 2]), axis=-1)
+        for x, y, w, h in boxes
+    )
+    return int(sum(map(np.any, inside))), len(boxes)
+
+
 def small_contexts(files: list[Path]) -> dict[str, fcakit.Context]:
     """The same context often comes in several formats, so each size of lattice counts once."""
     found = {}
@@ -116,11 +134,13 @@ def beside_dimdraw(title: str, contexts: dict[str, fcakit.Context]) -> str:
         ]
         assert len(both[0][1]) == len(both[1][1]), name
         counts = [crossings(list(points[ends]), ends) for points, ends in both]
-        rows.append([name, len(diagram.poset), *counts, *(slopes(*one) for one in both), seconds])
+        counts += *(slopes(*one) for one in both), *struck_labels(diagram)
+        rows.append([name, len(diagram.poset), *counts, seconds])
         pictures.append(f"<div>{diagram.render().decode()}{theirs.to_svg(peer)}</div>")
-    totals = [sum(row[column] for row in rows) for column in range(1, 6)]
+    totals = [sum(row[column] for row in rows) for column in range(1, 8)]
     rows.append(["total, and the longest time", *totals, max(row[-1] for row in rows)])
-    header = ["context", "concepts", "crossings", "DimDraw's", "slopes", "DimDraw's", "CPU, s"]
+    header = ["context", "concepts", "crossings", "DimDraw's", "slopes", "DimDraw's"]
+    header += "labels on an edge", "labels", "CPU, s"
     table(title, header, rows)
     return "\n".join(pictures)
 

@@ -80,6 +80,19 @@ def test_pan_zoom_drag_and_save(show, diagram):
     assert centre(page, index)[0] > 0
 
 
+def test_dragged_nodes_reach_every_format_through_the_layout(show, animals):
+    context = animals.rename(attributes={"flies": "can  fly\t"})  # which prints otherwise
+    diagram = fcakit.draw(context)
+    page, index = show(diagram), diagram.poset.locate("can  fly\t")
+    drag(page, centre(page, index), [-90, 0])
+    with page.expect_download() as download:
+        page.click("#layout")
+    moved = fcakit.draw(context, layout=download.value.path()).positions - diagram.positions
+    moved -= moved[0]
+    assert moved[index, 0] < -40
+    assert np.allclose(np.delete(moved, index, axis=0), 0, atol=0.2)
+
+
 def test_the_keyboard_and_the_themes(show, diagram):
     page, lattice = show(diagram), diagram.poset
     page.keyboard.type("/PLAT")

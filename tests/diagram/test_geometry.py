@@ -84,7 +84,7 @@ def test_a_grid_has_straight_lines(size):
     assert len(np.unique(vectors, axis=0)) == 2
 
 
-@pytest.mark.parametrize("size", [4, 7, 9])
+@pytest.mark.parametrize("size", [3, 4, 7, 9])
 def test_the_interordinal_scale_is_a_triangle(size):
     diagram = fcakit.draw(fcakit.standard_scale("interordinal", size))
     intervals = [concept.extent for concept in diagram.poset if concept.extent]
@@ -108,6 +108,15 @@ def test_living_beings_are_symmetric(data):
     assert sum((-a, b) in points for a, b in points) >= 16
 
 
+def test_labels_keep_off_the_edges_where_there_is_room(animals):
+    picture = check(fcakit.draw(animals))
+    start, stop = picture.lines.T
+    points = start + np.linspace(0, 1, 200)[:, None] * (stop - start)
+    for x, y, width, height in picture.boxes + np.array([2, 2, -4, -4]):
+        across, down = points.real - x, points.imag - y
+        assert not np.any((across > 0) & (across < width) & (down > 0) & (down < height))
+
+
 def test_like_attributes_stand_in_their_order():
     diagram = fcakit.draw(fcakit.Context(np.eye(7, dtype=bool)))
     assert np.all(np.diff(diagram.positions[diagram.poset.attribute_concepts, 0]) > 0)
@@ -129,7 +138,7 @@ def test_sifting_finds_the_cheapest_column():
         np.random.default_rng(0),
     )
     x, y = random.random(21) * 600, graph.depth * LAYER
-    style = Spacing(*[0.0] * 10)._replace(clear=9.0, apart=1e-1, collision=3.0)
+    style = Spacing(clear=9.0, apart=1e-1, collision=3.0)
 
     def cost(node, at):
         return score_of(graph, np.where(np.arange(21) == node, at, x), y, style).energy

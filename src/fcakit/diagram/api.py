@@ -19,7 +19,7 @@ from fcakit.diagram.labels.looks import Gradation, Looks, how_to_read, in_greys
 from fcakit.diagram.labels.naming import Naming, ObjectLabels, naming
 from fcakit.diagram.labels.target import Target, has_concepts, is_measure
 from fcakit.diagram.layout import saved
-from fcakit.diagram.layout.api import Layout, radius_of
+from fcakit.diagram.layout.api import SMALL_RADIUS, Layout, radius_of
 from fcakit.diagram.nested import Nesting
 from fcakit.diagram.result import Diagram
 from fcakit.diagram.scene import Ink
@@ -121,17 +121,25 @@ def draw(
     whole("depth", depth, 1, _MOST_CONCEPTS)
     whole("seed", seed, 0, 2**63)
     places = saved.places_in(layout.to_layout() if isinstance(layout, Diagram) else layout)
-    title, source = str(title or ""), source.context if isinstance(source, LazyLattice) else source
-    if isinstance(source, str | os.PathLike):
-        require_context(source)
-    is_nested = nested is not False and nested is not None
-    chooses = show != "auto" or around is not None or min_support or min_frequency or is_nested
+    method = cast(Layout, layout)  # unless there are places
+    title, is_nested = str(title or ""), nested is not False and nested is not None
     if target is not None and color is not None:
         raise InputError("a target gives the colours, so it does not go with color")
+    if around is not None and show != "auto":
+        raise InputError(f"around chooses the concepts, so it does not go with show={show!r}")
+    if is_nested and (places or around is not None or show != "auto"):
+        raise InputError("a nested diagram takes no saved layout, and neither show nor around")
+    if isinstance(source, str | os.PathLike):
+        require_context(source)
+    if isinstance(source, LazyLattice):
+        source = source.context
+
+    chooses = show != "auto" or around is not None or min_support or min_frequency or is_nested
     if target is not None and not (chooses or highlight is not None or has_concepts(source)):
         most = max(1, max_concepts - 1) if max_concepts else 10
-        running: dict[str, Any] = {"jobs": jobs, "progress": progress, "force": force}
-        source, target = segments(source, target, most, low=low, scales=scales, **running), None
+        source = segments(
+            source, target, most, low=low, scales=scales, jobs=jobs, progress=progress, force=force
+        )
     elif low:
         raise InputError("low chooses among the segments of a target, and none are sought here")
     if isinstance(source, Segments):
@@ -139,68 +147,55 @@ def draw(
             raise InputError("segments choose their own concepts, layout, sizes and colours")
         return segment_diagram(source, objects, title, legend, style)
 
-    if target is None and (color is None or is_measure(color)):
-        outcome = None
-    else:
+    outcome = None
+    if target is not None or not (color is None or is_measure(color)):
         source, outcome = Target.of(source, color if target is None else target, scales, jobs)
     if hasattr(source, "shape"):  # a table
         require_context(source)
-    given, source = source, source if isinstance(source, Context | Poset) else concepts_in(source)
-    context = source if isinstance(source, Context) else source.context
+    pool = source if isinstance(source, Context | Poset) else concepts_in(source)
+    context = pool if isinstance(pool, Context) else pool.context
     measures = [None if by is None else known(by) for by in (size, None if outcome else color)]
     if (support := least_support(context, min_support, min_frequency)) > context.shape[0]:
         raise InputError(f"the minimum support is more than the {context.shape[0]:,} objects")
-    if around is not None and show != "auto":
-        raise InputError(f"around chooses the concepts, so it does not go with show={show!r}")
-
-    if is_nested and (places or around is not None or show != "auto"):
-        raise InputError("a nested diagram takes no saved layout, and neither show nor around")
-
-    options = Options(support, jobs, progress=False, force=force)
-    chooser = Chooser(source, max_concepts or _MOST_CONCEPTS * is_nested or None, options)
+    room = max_concepts or (_MOST_CONCEPTS if is_nested else None)
+    chooser = Chooser(pool, room, Options(support, jobs, progress=False, force=force))
     groups, centre = groups_of(highlight, context, objects not in ("auto", "names")), None
     if around is not None:
         centre = LazyLattice(context).find(around.intent if isinstance(around, Concept) else around)
         groups = groups or groups_of(centre, context)
+
     with Bar("Drawing", progress):
         view = chooser.view(show) if centre is None else chooser.around(centre, depth)
         poset, caption = view = _with_highlighted(view, groups, max_concepts or PART)
         _require_drawable(poset)
         values = partial(measure, poset, jobs=jobs, progress=False, force=force)
         sizes, colors = (Gradation(by, values(by)) if by else None for by in measures)
-        colors = outcome.gradation(poset) if outcome else colors
-        names = naming(
-            poset,
-            objects,
-            None if centre is None else poset.index(centre),
-            math,
-            factor_names(poset, given, highlight),
-            colors.texts() if outcome and colors else (),
-        )
-        looks = Looks(in_greys(groups) if style == "bw" else groups, sizes, colors)
-        graph, chosen = graph_of(poset, names.labels), "auto" if places else layout
+        rates = outcome.gradation(poset) if outcome else None
+        index = None if centre is None else poset.index(centre)
+        headings = factor_names(poset, source, highlight)
+        names = naming(poset, objects, index, math, headings, rates.texts() if rates else ())
         if is_nested:  # there an attribute's label need not be at a concept
             names = names._replace(upper_halves=[False] * len(poset))
-        radius = 5.0 if is_nested else radius_of(graph)
+        graph = graph_of(poset, names.labels)
+        looks = Looks(in_greys(groups) if style == "bw" else groups, sizes, rates or colors)
+        radius = SMALL_RADIUS if is_nested else radius_of(graph)
         nodes, edges, entries = looks.apply(poset, graph, radius, names)
-        notes = [
-            caption,
-            _READING * bool(legend),
-            _about_numbers(names, colors if outcome else None),
-        ]
-        radius, how = max(node.reach for node in nodes), "given"
-        if is_nested:
-            nesting = Nesting(poset, nested, math)
-            figure, how = nesting.figure(nodes, names, cast(Layout, chosen), seed)
-            notes.append(nesting.reading + (", or are left out." if caption else "."))
-        elif places:
-            drawing = saved.restored(places, poset, graph, radius)
-            figure = labelled(graph, drawing, nodes, edges, names.labels, stretch="none")
+        notes = [caption, _READING if legend else "", _about_numbers(names, rates)]
+        radius = max(node.reach for node in nodes)
+        if places:
+            drawing, how = saved.restored(places, poset, graph, radius), "given"
+            figure, _ = labelled(graph, drawing, nodes, edges, names.labels, stretch="none")
+        elif is_nested:
+            figure, how = Nesting(poset, nested, math).figure(nodes, names, method, seed)
+            notes.append(Nesting.reading + (", or are left out." if caption else "."))
         else:
-            drawing, how = arranged(
-                poset, graph, names.attributes, radius, cast(Layout, chosen), seed
-            )
-            figure = labelled(graph, drawing, nodes, edges, names.labels)
+            tries = []
+            for rank, how, drawing in arranged(
+                poset, graph, names.attributes, radius, method, seed
+            ):
+                figure, cost = labelled(graph, drawing, nodes, edges, names.labels)
+                tries.append((rank + cost, figure, how))
+            _, figure, how = min(tries, key=lambda one: one[0])
         entries += how_to_read(nodes) if legend else []
         scene = on_page(figure, title, entries, " ".join(filter(None, notes)), style)
     return Diagram(view, names, scene, how)
@@ -208,16 +203,16 @@ def draw(
 
 def _about_numbers(names: Naming, target: Gradation | None) -> str:
     """What the numbers below the nodes are."""
-    amounts = {"counts": "number", "percentages": "share"}.get(names.objects)
     if target and names.objects != "none":
-        return (
-            f"Below a node: the {target.name}"
-            + f", and its {amounts} of objects" * bool(amounts)
-            + "."
-        )
-    if names.objects == "percentages":
-        return "Grey numbers are shares of all objects."
-    return "Grey numbers count objects." * bool(amounts)
+        amounts = {
+            "counts": ", and its number of objects",
+            "percentages": ", and its share of objects",
+        }
+        return f"Below a node: the {target.name}{amounts.get(names.objects, '')}."
+    return {
+        "counts": "Grey numbers count objects.",
+        "percentages": "Grey numbers are shares of all objects.",
+    }.get(names.objects, "")
 
 
 def _require_drawable(poset: Poset) -> None:

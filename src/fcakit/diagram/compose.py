@@ -1,6 +1,7 @@
 """From concepts to a picture: the layout, the labels round it, and the notes on the page."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,12 +10,13 @@ from fcakit.diagram.labels.naming import Written
 from fcakit.diagram.labels.notes import BORDER, Entry, Notes
 from fcakit.diagram.labels.placement import Rectangles, Stretching, place
 from fcakit.diagram.labels.text import printable, size_of
-from fcakit.diagram.layout.api import Layout, cleared, lay_out
+from fcakit.diagram.layout.api import Attempt, Layout, cleared, lay_out
 from fcakit.diagram.layout.graph import Drawing, Graph
 from fcakit.diagram.scene import Edge, Figure, Ink, Label, Node, Scene
 from fcakit.order.poset import Poset
 
 _LABEL_ROOM = 100.0  # the layout leaves room for labels this wide; wider ones stretch the drawing
+_LABELS = 15.0  # weighs their cost, so that a hidden edge counts about as much as a crossing
 _NARROWEST = 360.0  # of a picture with notes
 
 
@@ -27,10 +29,10 @@ def graph_of(poset: Poset, written: list[Written]) -> Graph:
 
 def arranged(
     poset: Poset, graph: Graph, attributes: Sets, radius: float, layout: Layout, seed: int
-) -> tuple[Drawing, Layout]:
-    """A drawing with room for nodes of this radius, at which these attributes are written."""
-    drawing, layout = lay_out(graph, layout, seed)
-    return cleared(graph, _in_reading_order(drawing, poset, attributes), radius), layout
+) -> Iterator[Attempt]:
+    """Good drawings with room for nodes of this radius, at which these attributes are written."""
+    for rank, kind, drawing in lay_out(graph, layout, seed):
+        yield rank, kind, cleared(graph, _in_reading_order(drawing, poset, attributes), radius)
 
 
 def labelled(
@@ -40,8 +42,8 @@ def labelled(
     edges: list[Edge],
     written: list[Written],
     stretch: Stretching = "best",
-) -> Figure:
-    """Put the nodes in their places, and the labels round them."""
+) -> tuple[Figure, float]:
+    """The nodes in their places with the labels round them, and what the labels add to its rank."""
     sizes = np.array([size_of(lines) for _, _, lines in written]).reshape(-1, 2)
     rectangles = Rectangles(
         np.array([node for node, _, _ in written], np.int64),
@@ -49,7 +51,7 @@ def labelled(
         *sizes.T,
     )
     radii = np.array([node.reach for node in nodes])
-    (x, y), corners, far = place(graph, drawing, radii, rectangles, stretch)
+    cost, (x, y), corners, far = place(graph, drawing, radii, rectangles, stretch)
     nodes = [Node(a, b, *n[2:]) for n, a, b in zip(nodes, x.tolist(), y.tolist(), strict=True)]
     boxes, labels = np.column_stack([*corners, sizes]).tolist(), []
     for (index, kind, lines), box, distant in zip(written, boxes, far.tolist(), strict=True):
@@ -59,7 +61,7 @@ def labelled(
         elif label.left + label.width < nodes[index].x + 1:
             label = label._replace(align="end")
         labels.append(label)
-    return Figure(nodes, edges, labels)
+    return Figure(nodes, edges, labels), _LABELS * cost
 
 
 def on_page(figure: Figure, title: str, legend: list[Entry], caption: str, style: Ink) -> Scene:
@@ -82,12 +84,10 @@ def _in_reading_order(drawing: Drawing, poset: Poset, attributes: Sets) -> Drawi
     if len(across) and np.dot(across - across.mean(), attributes.members) < -1:
         x = -x
     # Nodes with the same neighbours can change places without changing any edge.
-    for node in dict.fromkeys(
-        attributes.owners[np.argsort(attributes.members, kind="stable")].tolist()
-    ):
-        interchangeable[
-            poset._upper_sets[node].tobytes(), poset._lower_sets[node].tobytes()
-        ].append(node)
+    labelled_nodes = attributes.owners[np.argsort(attributes.members, kind="stable")]
+    for node in dict.fromkeys(labelled_nodes.tolist()):
+        neighbours = poset._upper_sets[node].tobytes(), poset._lower_sets[node].tobytes()
+        interchangeable[neighbours].append(node)
     places = np.arange(len(x))
     for nodes in interchangeable.values():
         places[nodes] = sorted(nodes, key=lambda node: x[node])

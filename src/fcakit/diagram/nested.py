@@ -9,19 +9,17 @@ from math import hypot
 import numpy as np
 
 from fcakit.compiled.types import Flags, Floats, Int32s
-from fcakit.core.concepts import Concepts
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.inclusion import distinct
 from fcakit.core.labels import Names
-from fcakit.core.sorting import lectic_sort
 from fcakit.diagram.compose import arranged, graph_of, labelled
 from fcakit.diagram.labels.naming import Naming, Written, naming
 from fcakit.diagram.labels.text import size_of
 from fcakit.diagram.layout.api import Layout, cleared, packed
 from fcakit.diagram.layout.graph import Graph
 from fcakit.diagram.scene import GREY, Edge, Figure, Label, Node
-from fcakit.order.poset import Poset
+from fcakit.order.poset import Poset, poset_of
 
 _MOST_NODES = 4_000
 _DOT = 1.5  # the radius of an unrealised node
@@ -98,18 +96,17 @@ class Nesting:
             room[spot] = [widest] * max(map(len, both))
         written: list[Written] = [(spot, "support", lines) for spot, lines in room.items()]
         graph = graph_of(self._inner, [])
-        (x, y), layout = arranged(self._inner, graph, names.attributes, radius, layout, seed)
+        _, layout, (x, y) = next(
+            arranged(self._inner, graph, names.attributes, radius, layout, seed)
+        )
         zoom = 0.4 + 0.25 * min(2, max(map(len, room.values()), default=0))  # more for labels
         taller = max(1.0, np.ptp(x) / max(1.0, np.ptp(y)))  # a circle has that room anyway
         drawing = cleared(graph, (x * zoom, y * zoom * taller), radius)
         nodes, edges = [Node(0, 0, radius)] * len(x), _edges(graph)
         roomy = drawing[0] * 1.3, drawing[1] * 1.3  # or a label could seem to be another node's
-        key = labelled(graph, roomy, nodes, edges, names.labels + written)
-        return (
-            _centred(key),
-            _centred(labelled(graph, drawing, nodes, edges, written, "least")),
-            layout,
-        )
+        key, _ = labelled(graph, roomy, nodes, edges, names.labels + written)
+        plain, _ = labelled(graph, drawing, nodes, edges, written, "least")
+        return _centred(key), _centred(plain), layout
 
     def _outer_figure(self, radii: Floats, usual: float, seed: int) -> Figure:
         """The frames, most of which have the usual radius. The top one is larger."""
@@ -117,7 +114,7 @@ class Nesting:
         x, y = packed(graph, usual + 10, seed)
         y[graph.depth == 0] -= 1.4 * (radii.max() - usual)
         nodes = [Node(0, 0, r) for r in radii.tolist()]
-        return labelled(graph, (x, y), nodes, _edges(graph), names.labels, "none")
+        return labelled(graph, (x, y), nodes, _edges(graph), names.labels, "none")[0]
 
 
 def _named(context: Context, names: Names) -> Flags:
@@ -153,11 +150,8 @@ def _part(poset: Poset, chosen: Flags) -> tuple[Poset, Int32s]:
     """The concepts of some attributes that the intents meet in, and the one of each intent."""
     kept, whole = np.flatnonzero(chosen), poset.context
     labels = whole._object_labels, whole._attribute_labels.take(kept)
-    context, intents = (
-        Context(whole._rows.restrict(kept), *labels),
-        poset._intent_sets().restrict(kept),
-    )
-    part = Poset(Concepts._from_intents(context, intents.take(lectic_sort(intents)[0])))
+    intents = poset._intent_sets().restrict(kept)
+    part = poset_of(Context(whole._rows.restrict(kept), *labels), intents)
     return part, part._locate_intents(intents)
 
 

@@ -83,7 +83,7 @@ class Diagram:
         if format in ("html", "dot"):
             self._require_flat(f"form as {format.upper()}")
         if format == "html":
-            return page(self._scene, self.poset, self._names).encode()
+            return page(self._scene, self.poset, self._names, self.layout != "rows").encode()
         return {"svg": svg.svg, "tex": tex, "tikz": tikz, "dot": dot}[format](self._scene).encode()
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:

@@ -26,7 +26,6 @@ from fcakit.subgroups.result import Segments
 
 _LONGEST_LINE = 90  # characters
 _COLUMN = 44.0  # pixels
-_READING = "A segment lies within those that its lines lead up to. Areas grow with size."
 
 
 def segment_diagram(
@@ -39,28 +38,29 @@ def segment_diagram(
     names, graph = naming(poset, objects), Graph.of(poset._lower_sets, np.zeros(len(poset)))
     sizes = np.array([found.size, *(segment.size for segment in found)])
     colors = gradation_of(found, np.array([found.baseline, *(s.value for s in found)]))
-    areas = None if objects == "none" else Gradation("", np.append(sizes, 0))
     short = short_names(str(origin) for segment in found for origin in segment._origins)
-    texts = [
-        [f"{k}. " + ", ".join(short[str(o)] for o in s._origins)] for k, s in enumerate(found, 1)
-    ]
-    texts = [["All objects"], *(textwrap.wrap(text, _LONGEST_LINE) for [text] in texts)]
-    figures = [f"{colors.name.split()[0]} {value}" for value in colors.texts()]
+    texts = [["All objects"]]
+    for k, segment in enumerate(found, 1):
+        conditions = ", ".join(short[str(origin)] for origin in segment._origins)
+        texts.append(textwrap.wrap(f"{k}. {conditions}", _LONGEST_LINE))
+    kind = colors.name.split()[0]
+    figures = [f"{kind} {value}" for value in colors.texts()]
     for k, size in enumerate(sizes.tolist() if objects != "none" else []):
         share = f"{amount(size, found.size, objects)} of the objects"
         figures[k] += f", {plural(size, 'object') if objects == 'counts' else share}"
     tooltips = ["\n".join([*text, figure]) for text, figure in zip(texts, figures, strict=True)]
     looks = Looks([], None, colors)
     nodes, edges, entries = looks.apply(poset, graph, 7.0, names._replace(tooltips=tooltips))
-    if areas:
-        nodes = [n._replace(radius=r) for n, r in zip(nodes, areas.radii(), strict=False)]
+    reading = f"Colour shows the {kind}"
+    if objects != "none":
+        radii = Gradation("", np.append(sizes, 0)).radii()  # so that areas start from no objects
+        nodes = [node._replace(radius=r) for node, r in zip(nodes, radii, strict=False)]
+        reading += ", and area the size"
+    reading += ". A line leads down to a part of a group."
 
     row = max(size_of(text)[1] for text in texts) + 30
     rows, reach = _rows(poset), max(node.reach for node in nodes)
-    x, y = (
-        axis.tolist()
-        for axis in cleared(graph, (_fanned(poset, rows), np.multiply(rows, row)), reach)
-    )
+    x, y = np.array(cleared(graph, (_fanned(poset, rows), np.multiply(rows, row)), reach)).tolist()
     left, labels = max(x) + 30, []
     for k, (text, figure) in enumerate(zip(texts, figures, strict=True)):
         (width, height), nodes[k] = size_of(text), nodes[k]._replace(x=x[k], y=y[k])
@@ -68,13 +68,13 @@ def segment_diagram(
             Label("attributes", text, left, y[k] - height, width, height, "start", k, True)
         )
         labels.append(Label("support", [figure], left, y[k], *size_of([figure]), "start", k))
-    caption = _READING if legend and len(found) else ""
-    heading = title or (f"Segments by the {colors.name}" if len(found) else "")
-    caption = caption if len(found) else printable(found._title())
-    scene = on_page(
-        Figure(nodes, edges, labels), heading, entries * bool(len(found)), caption, style
-    )
-    return Diagram(View(poset, "" if len(found) else caption), names, scene, "rows")
+    if len(found):
+        title, caption = title or f"Segments by the {colors.name}", ""
+    else:
+        caption = reading = printable(found._title())
+    key = entries if legend and len(found) else []
+    scene = on_page(Figure(nodes, edges, labels), title, key, reading, style)
+    return Diagram(View(poset, caption), names, scene, "rows")
 
 
 def _poset(found: Segments) -> Poset:

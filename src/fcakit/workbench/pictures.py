@@ -10,7 +10,7 @@ from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.diagram.api import draw
 from fcakit.diagram.compose import on_page
-from fcakit.diagram.labels.looks import _shade
+from fcakit.diagram.labels.looks import shade
 from fcakit.diagram.labels.target import Target, gradation_of
 from fcakit.diagram.labels.text import label_lines, printable, short_names, size_of
 from fcakit.diagram.layout.graph import LAYER
@@ -86,7 +86,7 @@ def _three_rows(step: Visit, target: Target | None, room: int) -> tuple[Scene, l
     if target:
         gradation = gradation_of(target.overall, values)
         # A rate keeps its colour from step to step.
-        fills = list(map(_shade, values if target.overall._is_rate else gradation.shares()))
+        fills = list(map(shade, values if target.overall._is_rate else gradation.shares()))
         rates = gradation.texts()
     nodes, labels = [], []
     for first, row, level in ((0, concepts[:1], 0), (1, above, -1), (1 + len(above), below, 1)):

@@ -10,6 +10,7 @@ from fcakit.cli.command import command
 from fcakit.cli.options import common
 from fcakit.cli.options.source import takes_file
 from fcakit.core.support.display import plural
+from fcakit.core.support.files import writing
 from fcakit.diagram.formats import FORMATS, format_of
 from fcakit.order.measures.registry import MEASURES
 
@@ -143,18 +144,15 @@ def draw(
     if target and (around or around_object or outer or highlight or leads or box):
         context = Target.of(source, target, scales, others["jobs"])[0]  # these name its attributes
     context = cast(Context, context)
-    with common.opened(output) as file:
+    centre = common.named(context, around) if around else None
+    with writing(output) as file:
         if not output and format in ("png", "pdf") and file.isatty():
             raise click.UsageError(f"a terminal cannot show {format.upper()}; name a file with -o")
         diagram = draw(
             source,
             scales=scales,
             style="bw" if black_and_white else "color",
-            around=context.intent(around_object)
-            if around_object
-            else common.named(context, around)
-            if around
-            else None,
+            around=context.intent(around_object) if around_object else centre,
             nested=_outer(context, outer) if outer else nested,
             highlight=_marked(context, highlight, leads, box, support) or None,
             **support,
@@ -166,6 +164,8 @@ def draw(
         chosen = around or around_object or others["max_concepts"] or others["show"] != "auto"
         if not chosen and diagram.layout != "rows":
             _remark("--max-concepts and --show choose others.")
+            if diagram.poset.context._attribute_labels.scaled and not target:
+                _remark("To learn more from a table, give a --target, or three or four --columns.")
     if format == "html" and diagram.objects:
         text = "The page names %s, with the attributes of each. --objects counts leaves them out."
         _remark(text, plural(len(diagram.objects), "object"))

@@ -63,7 +63,7 @@ class Looks(NamedTuple):
         (groups, size, color), count = self, len(poset)
         radius += 3 * bool(color)
         radii = size.radii() if size else [radius] * count
-        fills = list(map(_shade, color.shares())) if color else [PAPER] * count
+        fills = list(map(shade, color.shares())) if color else [PAPER] * count
         rings: list[list[str]] = [[] for _ in range(count)]
         inks = np.full(len(graph.upper), "", object)
         legend: list[Entry] = []
@@ -75,9 +75,8 @@ class Looks(NamedTuple):
                 inks[members[graph.upper] & members[graph.lower]] = group.color
             if group.name and members.any():
                 legend.append([(Node(0, 0, 5, rings=((9, group.color),)), group.name)])
-        for name, gradation in {
-            gradation.name: gradation for gradation in (size, color) if gradation
-        }.items():
+        gradations = {gradation.name: gradation for gradation in (size, color) if gradation}
+        for name, gradation in gradations.items():
             legend.append([(None, f"{name}:")])
             for node, text in gradation.examples():
                 key = Node(0, 0, radii[node] if size and size.name == name else radius)
@@ -90,11 +89,8 @@ class Looks(NamedTuple):
             Node(0, 0, r, fill, _rings(r, colors) if colors else (), upper, lower, tooltip)
             for r, fill, colors, upper, lower, tooltip in details
         ]
-        return (
-            nodes,
-            list(map(Edge, graph.lower.tolist(), graph.upper.tolist(), inks.tolist())),
-            legend,
-        )
+        edges = list(map(Edge, graph.lower.tolist(), graph.upper.tolist(), inks.tolist()))
+        return nodes, edges, legend
 
 
 def how_to_read(nodes: list[Node]) -> list[Entry]:
@@ -117,7 +113,7 @@ def _rings(radius: float, colors: list[str]) -> tuple[tuple[float, str], ...]:
     return tuple((radius + width * (k + 1), color) for k, color in enumerate(colors))[::-1]
 
 
-def _shade(share: float) -> str:
+def shade(share: float) -> str:
     if np.isnan(share):
         return PAPER
     stops = np.linspace(0, 1, len(_RAMP))

@@ -1,6 +1,7 @@
 """Where the labels go: attributes above their node, objects below, and none on another."""
 
 from collections.abc import Iterator
+from itertools import islice, starmap
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +14,9 @@ from fcakit.diagram.layout.graph import LAYER, Drawing, Graph
 _COLLISION = 1e6
 _FARTHEST = 70.0  # how far two labels together may stand aside from their nodes
 _PAGE = 900.0  # a wider drawing is shrunk to be seen, and its labels with it
+_SLIDE = 640.0, 480.0  # the same for a drawing that is small enough to teach with
+_TINY = 300.0**2  # square pixels, below which a smaller drawing is no better
+_TALLER, _TALLEST = (1.2, 1.45), 640.0  # more height makes room between flat edges
 
 # The spots where a label may stand. With r for its node's radius plus a gap, its centre lies
 # `across` half widths plus `aside` × r to the side. Its near edge lies `lift` × r plus `far` pixels
@@ -36,9 +40,8 @@ _FINER = np.array(
     [
         (way * across, way * aside, lift, far, cost)
         for across, aside, lift, far, cost in [
-            (1, 1.5, 0.0, 0, 0.6),
-            (1, 2.1, 0.0, 0, 1.2),
-            (1, 1.3, 0.6, 0, 0.7),
+            *[(1, aside, 0.0, 0, aside - 0.85) for aside in (1.25, 1.5, 1.8, 2.1, 2.6)],
+            *[(1, aside, 0.6, 0, aside - 0.6) for aside in (1.3, 1.7, 2.2)],
             (1, 0.5, 1.3, 0, 0.6),
             (0.75, 0, 1.0, 0, 0.3),
             (0.25, 0, 1.0, 0, 0.2),
@@ -65,6 +68,8 @@ class Rectangles(NamedTuple):
 
 
 class Placed(NamedTuple):
+    cost: float
+    """Of the labels' spots and of the drawing's size. Infinite if labels collide."""
     drawing: Drawing
     corners: Drawing
     """The top left one of each label."""
@@ -82,35 +87,51 @@ def place(
     dx = across * half[0, :, None] + aside * reach
     dy = labels.sides[:, None] * (lift * reach + far + half[1, :, None])
     # Where edges are dense, a label hides some wherever it is.
-    hiding_cost, rows = min(1.0, 60 / max(1, len(graph.upper))), np.arange(len(dx))
-    growth_cost, hiding_cost = 0.5 / hiding_cost, hiding_cost * (3 if few else 1)
+    sparsity, rows = min(1.0, 60 / max(1, len(graph.upper))), np.arange(len(dx))
+    hiding_cost = sparsity * (3 if few else 1)
     # A label may be taken for that of a nearby node which has one on the same side.
     rivals = np.zeros((2, len(radii)), np.int64)
     rivals[(labels.sides > 0).astype(int), labels.nodes] = 1
-    tried: list[tuple[float, Placed]] = []
-    for x, y, growth in [(*drawing, 1.0)] if stretch == "none" else _stretched(drawing):
-        pages = max(1, (np.ptp(x) + 2 * half[0].max(initial=0)) / _PAGE)
-        price = growth_cost * np.log(growth) + (9 if few else 3) * np.log(pages)
-        if len(tried) > 5 * (stretch == "best") or any(price >= earlier for earlier, _ in tried):
-            break
+
+    def size_cost(x: Floats, y: Floats) -> float:
+        width, height = max(LAYER, np.ptp(x)), max(LAYER, np.ptp(y))
+        area = np.log(max(width * height, _TINY)) / sparsity
+        width += 2 * half[0].max(initial=0)
+        pages = np.log(max(1, width / _PAGE))
+        slides = np.log(max(1, width / _SLIDE[0], height / _SLIDE[1]))
+        return float(0.3 * area + 9 * pages + slides if few else 0.5 * area + 3 * pages)
+
+    def attempt(x: Floats, y: Floats) -> Placed:
         spots = np.stack([x[labels.nodes, None] + dx, y[labels.nodes, None] + dy])
         costs, chosen = np.tile(dislike, (len(dx), 1)), np.full(len(dx), -1)
         lines = np.stack([x[graph.upper], y[graph.upper], x[graph.lower], y[graph.lower]])
         _choose(x, y, radii, lines, hiding_cost, rivals, labels.nodes, half, spots, costs, chosen)
-        if stretch == "none" or np.all(costs[rows, chosen] < _COLLISION):
-            lefts, tops = spots[:, rows, chosen] - half
-            price += costs[rows, chosen].sum() / max(1, min(len(dx), 9 + len(dx) / 4))
-            tried.append((price, Placed((x, y), (lefts, tops), far[chosen] > 0)))
-    return min(tried, key=lambda pair: pair[0])[1]
+        lefts, tops = spots[:, rows, chosen] - half
+        total = costs[rows, chosen].sum()
+        cost = total / max(1, min(len(dx), 9 + len(dx) / 4)) if total < _COLLISION else np.inf
+        return Placed(cost + size_cost(x, y), (x, y), (lefts, tops), far[chosen] > 0)
+
+    if stretch == "none":
+        return attempt(*drawing)
+    copies = _stretched(drawing)
+    best = next(placed for placed in starmap(attempt, copies) if placed.cost < np.inf)
+    larger = list(islice(copies, 5 if stretch == "best" else 0))
+    if few and larger:
+        taller = ((x, y * factor) for x, y in [best.drawing, *larger] for factor in _TALLER)
+        larger += [(x, y) for x, y in taller if np.ptp(y) < _TALLEST]
+    for x, y in larger:
+        if size_cost(x, y) < best.cost:
+            best = min(best, attempt(x, y), key=lambda placed: placed.cost)
+    return best
 
 
-def _stretched(drawing: Drawing) -> Iterator[tuple[Floats, Floats, float]]:
-    """Ever larger copies, and their areas. Stretching never brings an edge nearer to a node."""
+def _stretched(drawing: Drawing) -> Iterator[Drawing]:
+    """Ever larger copies. Stretching never brings an edge nearer to a node."""
     width, height = (max(LAYER, float(np.ptp(axis))) for axis in drawing)
     stretch = natural = float(np.clip(0.9 * height / width, 1, 1.7))  # layouts pack closely
     while True:
         rise = max((stretch / natural) ** 0.5, min(stretch, stretch * width / height / 2))
-        yield drawing[0] * stretch, drawing[1] * rise, stretch * rise
+        yield drawing[0] * stretch, drawing[1] * rise
         stretch *= 1.2
 
 

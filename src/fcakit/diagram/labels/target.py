@@ -43,6 +43,8 @@ class Target(NamedTuple):
         cls, source: Any, target: Any, scales: Scales | Scaling | None, jobs: int | None
     ) -> tuple[Any, "Target"]:
         """What to draw, and its target. A table is scaled without the target's column."""
+        if isinstance(target, Target):
+            return source, target
         data = concepts_in(source).context if has_concepts(source) else source
         data = data if isinstance(data, Context) else table_of(data)
         if isinstance(target, str):

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
+from os.path import commonprefix
 
 import numpy as np
 
@@ -71,17 +72,13 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     """Each name as it is shown. A long one keeps its ends, and where it parts from each other."""
     shown = {name: printable(name) for name in names}
     long = sorted({text for text in shown.values() if len(text) > _LONGEST_NAME})
-    shared = np.array([_in_common(*pair) for pair in pairwise(long)], np.int64)
+    shared = np.array([len(commonprefix(pair)) for pair in pairwise(long)], np.int64)  # noqa: RUF071
     cut = {}
     for k, text in enumerate(long):
         # In sorted order, two texts have in common the least of what the neighbours between have.
         parts = np.union1d(*map(np.minimum.accumulate, (shared[k:], shared[:k][::-1])))
         cut[text] = _cut(text, [part for part in parts.tolist() if part >= _KEPT])
     return {name: cut.get(text, text) for name, text in shown.items()}
-
-
-def _in_common(one: str, other: str) -> int:
-    return next((k for k, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
 
 
 def _cut(text: str, places: list[int]) -> str:

@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from fcakit.compiled.jit import inline, kernel
 from fcakit.compiled.types import Floats, Int64s
+from fcakit.core.sets import Sets
 from fcakit.diagram.layout.energy import energy
 from fcakit.diagram.layout.graph import LAYER, Drawing, Graph, Spacing
 
@@ -31,34 +32,29 @@ class Sums(NamedTuple):
         above: list[list[int]] = [[] for _ in range(count)]
         for upper, lower in zip(graph.upper.tolist(), graph.lower.tolist(), strict=True):
             above[lower].append(upper)
-        sums, vectors = [0] * count, 0
-        lines: list[int] = []  # of each vector, the first in its chain
+        sums = [frozenset[int]()] * count  # the vectors of each node
+        lines: list[int] = []  # for each vector, the first in its chain
         open_ends: dict[int, int] = {}
-        taken = {0} if np.sum(graph.depth == 0) > 1 else set()
+        taken = {frozenset[int]()} if np.sum(graph.depth == 0) > 1 else set()
         for node in np.argsort(graph.depth, kind="stable").tolist():
-            for upper in above[node]:
-                sums[node] |= sums[upper]
+            sums[node] = sums[node].union(*(sums[upper] for upper in above[node]))
             if sums[node] in taken:
-                sums[node] |= 1 << vectors
+                sums[node] |= {len(lines)}
                 parent = above[node][0] if straight and len(above[node]) == 1 else -1
-                lines.append(open_ends.pop(parent, vectors))
-                open_ends[node], vectors = lines[-1], vectors + 1
+                open_ends[node] = open_ends.pop(parent, len(lines))
+                lines.append(open_ends[node])
             taken.add(sums[node])
-        size = vectors // 8 + 1
-        packed = np.frombuffer(b"".join(s.to_bytes(size, "little") for s in sums), np.uint8)
-        bits = np.unpackbits(packed.reshape(count, size), axis=1, bitorder="little")
-        terms = np.ascontiguousarray(bits[:, : vectors + 1].T, float)
+        terms = Sets.from_lists(sums, len(lines) + 1).to_dense().T.astype(float, order="C")
         lengths = terms.sum(0)
         steps = lengths[graph.lower] - lengths[graph.upper]
         bottoms, loose = np.flatnonzero(graph.height == 0), -1
         if len(bottoms) == 1 and steps[graph.lower == bottoms[0]].min() > 1:
             loose = int(bottoms[0])
             terms[:, loose], terms[-1, loose] = 0, 1
-            lines.append(vectors)
+            lines.append(len(lines))
         firsts, rows = np.unique(lines, return_inverse=True)
         merged = np.zeros((len(firsts), count))
-        for row, term in zip(rows.tolist(), terms, strict=False):
-            merged[row] += term
+        np.add.at(merged, rows, terms[: len(rows)])
         regular = bool(np.all(steps[graph.lower != loose] == 1))
         return cls(merged, loose, float(np.mean(steps == 1)), regular)
 
@@ -82,15 +78,11 @@ def additive(
     temperatures = np.geomspace(1.0, 0.03, moves) * max(1.0, len(graph.upper) / 20)
     scratch = np.empty((4, len(graph.upper))), np.empty(len(x), np.int64)
     # At first, edges pass through nodes cheaply, or else few moves would be possible.
-    for part, strictness in zip(np.array_split(temperatures, 3), (0.1, 0.3, 1.0), strict=True):
-        lax = spacing._replace(
-            collision=spacing.collision * strictness, near_miss=spacing.near_miss * strictness
+    for part, share in zip(np.array_split(temperatures, 3), (0.1, 0.3, 1.0), strict=True):
+        draws, allowances = random.random((len(part), 4)), random.exponential(part)
+        _anneal(
+            graph, x, y, spacing.lenient(share), sums, vectors, step, draws, allowances, *scratch
         )
-        draws, allowances = (
-            random.random((len(part), 4)),
-            -part * np.log(1 - random.random(len(part))),
-        )
-        _anneal(graph, x, y, lax, sums, vectors, step, draws, allowances, *scratch)
     return x, y
 
 

@@ -1,7 +1,7 @@
 """Choosing a layout, and keeping the rules that every drawing keeps."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, groupby
 from math import log1p
 from typing import Literal
 
@@ -16,10 +16,12 @@ from fcakit.diagram.layout.layered import Room, layered
 from fcakit.diagram.layout.sifting import Raster, anneal
 
 Layout = Literal["auto", "layered", "additive", "dominance"]
-_Attempt = tuple[float, Layout, Drawing]  # the lowest number wins
+Attempt = tuple[float, Layout, Drawing]  # the lowest number wins
 
+SMALL_RADIUS = 5.0
 _PARALLEL = 0.3  # parallel edges are easier to follow, so their crossings count this much less
 _MOST_FOR_DOMINANCE = 50  # nodes, up to which "auto" spends the time to try that layout
+_RUNNERS_UP = 4  # drawings of a small diagram, among which the labels decide
 _MARGIN = 2.5  # of white between the outline of a node and an edge that passes
 
 
@@ -29,22 +31,25 @@ def is_small(graph: Graph) -> bool:
 
 
 def radius_of(graph: Graph) -> float:
-    return 7.0 if is_small(graph) else 5.0
+    return 7.0 if is_small(graph) else SMALL_RADIUS
 
 
-def lay_out(graph: Graph, layout: Layout, seed: int) -> tuple[Drawing, Layout]:
-    """The best drawing that a fixed amount of search finds, and its kind."""
+def lay_out(graph: Graph, layout: Layout, seed: int) -> list[Attempt]:
+    """The best drawing that a fixed amount of search finds, and then a few nearly as good."""
     if not len(graph.upper):
         x = LAYER * np.arange(len(graph.depth), dtype=np.float64)
-        return (x, np.zeros(len(x))), "layered"
+        return [(0.0, "layered", (x, np.zeros(len(x))))]
     search = _small if is_small(graph) else _large
-    found = list(search(graph, layout, np.random.default_rng(seed)))
-    _, kind, (x, y) = min((f for f in found if layout in ("auto", f[1])), key=lambda f: f[:2])
-    zoom = max(1.0, len(graph.upper) / 90) ** 0.5 if is_small(graph) else 1.0
-    return (x * zoom, y * zoom), kind
+    tries = search(graph, layout, np.random.default_rng(seed))
+    found = sorted((one for one in tries if layout in ("auto", one[1])), key=lambda one: one[:2])
+    if not is_small(graph):
+        return found[:1]
+    distinct = [next(same) for _, same in groupby(found, lambda one: round(one[0], 3))]
+    zoom = max(1.0, len(graph.upper) / 90) ** 0.5
+    return [(rank, kind, (x * zoom, y * zoom)) for rank, kind, (x, y) in distinct[:_RUNNERS_UP]]
 
 
-def _small(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Attempt]:
+def _small(graph: Graph, layout: Layout, random: Generator) -> Iterator[Attempt]:
     """Many tries of each kind, which also count parallelograms, symmetry and lengths."""
     room, edges, step = Room(graph, 60.0, 0.45), len(graph.upper), 20.0
     spacing = Spacing(
@@ -91,7 +96,7 @@ def _rank(graph: Graph, drawing: Drawing, spacing: Spacing, discount: float = 0.
     """How bad a drawing is. The first few crossings are the most conspicuous, and count more."""
     energy, crossings, _ = score_of(graph, *drawing, spacing)
     penalty = 3 * crossings + 3 * log1p(crossings) - discount * max(0, crossings - 20)
-    structure = 28 * _mirrored(graph, drawing) ** 2 + 2 * _straight(graph, drawing)
+    structure = 28 * _mirrored(graph, drawing) ** 2 + 3 * _straight(graph, drawing)
     return energy + penalty + 8 * (crossings > 0) - structure
 
 
@@ -112,16 +117,14 @@ def _mirrored(graph: Graph, drawing: Drawing) -> float:
     return sum((-a, b, -c, d) in lines for a, b, c, d in lines) / len(lines)
 
 
-def _large(graph: Graph, layout: Layout, random: Generator) -> Iterator[_Attempt]:
+def _large(graph: Graph, layout: Layout, random: Generator) -> Iterator[Attempt]:
     """One short try of each kind; of the additive only if the lattice is nearly distributive."""
     room, edges, radius = Room(graph, 38.0, 0.8), len(graph.upper), radius_of(graph)
     spacing = Spacing(
         clear=radius + _MARGIN,
-        preferred=0.0,
         apart=20.0,
         label_share=0.65,
         collision=48.0,
-        near_miss=0.0,
         slant=0.1 / room.layer**2,
         rise=0.5 / room.layer,
         skew=0.25,
@@ -161,7 +164,9 @@ def packed(graph: Graph, radius: float, seed: int) -> Drawing:
     for aspect in (0.3, 0.45, 0.6, 0.8) * (4 if is_small(graph) else 1):
         room = Room(graph, 60.0, aspect)
         slant, rise = 1 / room.layer**2, 1 / room.layer
-        spacing = Spacing(unit, 0.0, 2 * unit, 0.0, 32.0, 0.0, slant, rise, 1.0, 1 / 10)
+        spacing = Spacing(
+            unit, 2 * unit, collision=32.0, slant=slant, rise=rise, skew=1.0, lean=0.1
+        )
         x, y = cleared(graph, layered(graph, room, spacing, 15.0, 48, random), unit - _MARGIN)
         area = (np.ptp(x) + LAYER) * (np.ptp(y) + LAYER)
         tries.append((area * (8 + score_of(graph, x, y, spacing).crossings), x, y))
@@ -172,7 +177,7 @@ def packed(graph: Graph, radius: float, seed: int) -> Drawing:
 def cleared(graph: Graph, drawing: Drawing, radius: float) -> Drawing:
     """Make room for nodes of this radius: move those that collide, and if need be scale up."""
     clear, random = radius + _MARGIN, np.random.default_rng(0)
-    spacing = Spacing(clear - 0.01, 0.0, 2 * clear, 0.0, 1024.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    spacing = Spacing(clear - 0.01, 2 * clear, collision=1024.0)
     x, y = drawing[0] - drawing[0].min() + LAYER, drawing[1] - drawing[1].min()
     for turn in count():
         if not len(colliding := score_of(graph, x, y, spacing).colliding):

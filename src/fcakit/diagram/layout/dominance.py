@@ -60,9 +60,7 @@ def _sifted(
     x, y = drawing[0] - drawing[0].min() + 2 * _RUN, drawing[1] - drawing[1].min()
     raster = Raster.of(graph, x.max() + 2 * _RUN, step, _RISE, 1)._replace(depth=y.max())
     for share in np.geomspace(1 / 16, 1, 4).tolist():
-        costs = spacing._replace(
-            collision=spacing.collision * share, near_miss=spacing.near_miss * share, lean=0.0
-        )
+        costs = spacing.lenient(share)._replace(lean=0.0)
         anneal(graph, (x, y), costs, raster, np.full(sweeps, 0.6 - 0.4 * share), random)
     return x, y
 

@@ -60,26 +60,30 @@ class Spacing(NamedTuple):
 
     clear: float
     """No edge may come nearer to the centre of a node that it does not join."""
-    preferred: float
-    """Nor should it come nearer than this."""
     apart: float
     """The least distance between the centres of two nodes."""
-    label_share: float
-    """Nodes are also kept apart by this share of the narrower one's label."""
     collision: float
     """The cost of breaking ``clear`` or ``apart``."""
-    near_miss: float
-    """Of breaking ``preferred``."""
-    slant: float
-    """Of an edge, for each square pixel of its run."""
-    rise: float
+    preferred: float = 0.0
+    """An edge should stay this far from a node."""
+    near_miss: float = 0.0
+    """The cost of breaking ``preferred``."""
+    label_share: float = 0.0
+    """Nodes are also kept apart by this share of the narrower one's label."""
+    slant: float = 0.0
+    """The cost of an edge, for each square pixel of its run."""
+    rise: float = 0.0
     """Of an edge, for each pixel of its rise."""
-    skew: float
+    skew: float = 0.0
     """Of a diamond that is no parallelogram."""
-    lean: float
+    lean: float = 0.0
     """Of the top or the bottom, for each pixel that it is off the middle."""
     slope: float = 0.0
     """Of each direction that edges have."""
+
+    def lenient(self, share: float) -> "Spacing":
+        """With only this share of the costs of coming too near."""
+        return self._replace(collision=self.collision * share, near_miss=self.near_miss * share)
 
 
 def _diamonds(below: Sets) -> Int64s:

@@ -30,22 +30,11 @@ def layered(
     drawing = min(starts, key=lambda x: score_of(graph, x, y, spacing).crossings), y
     raster = Raster.of(graph, room.width, step, room.layer, 2)
     temperature, stages = min(3.0, 0.5 + len(graph.upper) / 50), min(8, sweeps // 2)
-    anneal(
-        graph, drawing, spacing._replace(collision=0.0, near_miss=0.0), raster, np.ones(2), random
-    )
+    anneal(graph, drawing, spacing.lenient(0.0), raster, np.ones(2), random)
     for share in np.linspace(0, 1, stages).tolist():
-        cost = spacing.collision**share
-        stricter = spacing._replace(
-            collision=cost, near_miss=spacing.near_miss * cost / spacing.collision
-        )
-        anneal(
-            graph,
-            drawing,
-            stricter,
-            raster,
-            np.full(sweeps // stages - 1, temperature * (1 - 0.9 * share)),
-            random,
-        )
+        stricter = spacing.lenient(spacing.collision ** (share - 1))
+        temperatures = np.full(sweeps // stages - 1, temperature * (1 - 0.9 * share))
+        anneal(graph, drawing, stricter, raster, temperatures, random)
     anneal(graph, drawing, spacing, raster, np.zeros(2), random)
     return drawing
 

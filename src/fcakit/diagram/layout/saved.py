@@ -81,7 +81,8 @@ def restored(places: Places, poset: Poset, graph: Graph, radius: float) -> Drawi
         np.maximum.at(y, graph.lower, y[graph.upper] + least - 1e-9)
     x += 2 * LAYER - x.min()
     width, clear = float(x.max()) + 2 * LAYER, radius + 3
-    spacing = Spacing(clear, 2 * clear, 4 * clear, 0.9, 64.0, 1.0, 0.5 / layer**2, 0.0, 1.0, 0.0)
+    spacing = Spacing(clear, 4 * clear, collision=64.0, preferred=2 * clear, near_miss=1.0)
+    spacing = spacing._replace(label_share=0.9, slant=0.5 / layer**2, skew=1.0)
     raster = Raster.of(graph, width, max(2.0, width / 8000), layer, 0)
     random = np.random.default_rng(0)
     anneal(graph, (x, y), spacing, raster, np.zeros(3), random, np.flatnonzero(~known))

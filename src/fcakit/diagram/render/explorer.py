@@ -15,10 +15,10 @@ from fcakit.core.sets import Sets
 from fcakit.core.support import html
 from fcakit.diagram.labels.naming import Naming
 from fcakit.diagram.labels.text import printable
+from fcakit.diagram.layout.saved import ENVELOPE
 from fcakit.diagram.render.svg import svg
 from fcakit.diagram.scene import Scene
-from fcakit.diagram.select.view import Chooser
-from fcakit.mining.options import Options
+from fcakit.order.lazy import first_concepts
 from fcakit.order.poset import Poset
 
 STYLE = Path(__file__).with_name("explorer.css")
@@ -35,7 +35,7 @@ class InlineFrame:
         return html.render(__package__, "frame.html", page=self._page, height=self._height)
 
 
-def page(scene: Scene, poset: Poset, names: Naming) -> str:
+def page(scene: Scene, poset: Poset, names: Naming, has_layout: bool) -> str:
     """Of an object whose name it does not hold, the page holds no row of bits either."""
     context = poset.context
     intents = poset._intent_sets(), poset.intent_sizes, context._attribute_labels
@@ -45,18 +45,25 @@ def page(scene: Scene, poset: Poset, names: Naming) -> str:
         extents = poset._extent_sets() if names.objects == "names" else nobody
         data["objects"] = _side(extents, poset.supports, context._object_labels, names.held_objects)
         data["objects"]["total"] = context.shape[0]
-    values = {"title": scene.description, "svg": svg(scene), "named": names.objects == "names"}
     data["part"] = has_more_concepts(context, len(poset))
     data["attributes"]["concepts"] = poset.attribute_concepts[names.held_attributes].tolist()
-    values |= {
-        "style": STYLE.read_text("utf-8"),
-        "script": inlined(STYLE.parent / "page/explorer.js"),
-    }
-    return html.render(__package__, "explorer.html", data=data, **values)
+    if has_layout:  # it needs the names as they are, which printing may have changed
+        exact = context._attribute_labels.of(names.held_attributes)
+        data["layout"] = {"envelope": ENVELOPE.wrap({}), "names": exact}
+    return html.render(
+        __package__,
+        "explorer.html",
+        data=data,
+        title=scene.description,
+        svg=svg(scene),
+        named=names.objects == "names",
+        style=STYLE.read_text("utf-8"),
+        script=inlined(STYLE.parent / "page/explorer.js"),
+    )
 
 
 def has_more_concepts(context: Context, count: int) -> bool:
-    return len(Chooser(context, None, Options())._first(0, count + 1)) > count
+    return len(first_concepts(context, 0, count + 1)) > count
 
 
 def inlined(entry: Path) -> str:

@@ -10,6 +10,7 @@ import click
 from fcakit.cli.command import command
 from fcakit.cli.options import common
 from fcakit.cli.options.source import reads_context
+from fcakit.core.support.files import writing
 
 if TYPE_CHECKING:
     from fcakit.core.context import Context
@@ -64,7 +65,7 @@ def factor(
     from fcakit.formats.writing import write
 
     as_json = common.wants_json(as_json, output)
-    with common.opened(output) as file:
+    with writing(output) as file:
         result = factorize(context, rank, coverage, kind=kind, **options)
         if object_factors:
             write(result.object_factors, object_factors)

@@ -14,7 +14,7 @@ import { View } from "./view.js";
  */
 
 /** Of objects, a page may hold the names, only the numbers, or nothing.
- * @type {Record<Side, Held> & {part: boolean}} */
+ * @type {Record<Side, Held> & {part: boolean, layout: {envelope: object, names: string[]}}} */
 const data = JSON.parse(byId("data").textContent ?? "");
 /** @type {Side[]} */
 const SIDES = data.objects?.names.length ? ["attributes", "objects"] : ["attributes"];
@@ -152,6 +152,17 @@ function moved(before) {
   byId("undo").disabled = false;
 }
 
+/** The places as `draw` takes them, with a line for each concept. */
+function saveLayout() {
+  const { envelope, names } = data.layout;
+  const lines = picture.nodes.map((node) => {
+    const [x, y] = [node.x, node.y].map((pixels) => Number(pixels.toFixed(1)));
+    return JSON.stringify({ x, y, intent: members("attributes", node).map((k) => names[k]) });
+  });
+  const text = `${JSON.stringify(envelope).slice(0, -1)},"concepts":[\n${lines.join(",\n")}\n]}\n`;
+  download(new Blob([text], { type: "application/json" }), "layout.json");
+}
+
 control(view, {
   choose: select,
   moved,
@@ -162,5 +173,6 @@ byId("reset").addEventListener("click", () => {
   arrange(picture.nodes.map((node) => node.home));
 });
 byId("save").addEventListener("click", () => download(picture.asFile(), "lattice.svg"));
+byId("layout")?.addEventListener("click", saveLayout);
 followSearch(search);
 followTheme();
