@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from fcakit.compiled.types import Floats
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.diagram.api import draw
@@ -25,19 +24,9 @@ _LEGIBLE = 0.8  # the least scale at which labels can be read
 _SQUEEZED = 0.6  # of the usual height of an edge
 
 
-class _Colours:
-    """A target as `draw` takes it: a number for each object, under a name."""
-
-    def __init__(self, target: Target) -> None:
-        self.name, self._values = target.overall.target, target.values
-
-    def __array__(self, *_: Any, **__: Any) -> Floats:
-        return self._values
-
-
 def lattice(work: WorkState, target: Target | None) -> Diagram:
     """The whole lattice, or else its largest concepts, where the user has put them."""
-    options: dict[str, Any] = {"color": target and _Colours(target), "progress": False}
+    options: dict[str, Any] = {"color": target, "progress": False}
     if work.places:
         try:
             return draw(work.context, layout=ENVELOPE.wrap({"concepts": work.places}), **options)
@@ -63,8 +52,7 @@ def nested(work: WorkState, outer: str, inner: str, target: Target | None) -> Di
     context = Context(
         work.context._rows.restrict(kept), work.context._object_labels, labels.take(kept)
     )
-    colours = target and _Colours(target)
-    return draw(context, nested=[outer], color=colours, objects="counts", progress=False)
+    return draw(context, nested=[outer], color=target, objects="counts", progress=False)
 
 
 def neighbourhood(

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakit.compiled.bitmatrix import BitMatrix
 from fcakit.compiled.jit import kernel
 from fcakit.compiled.types import Floats, Indices, Int32s, Int64s
 from fcakit.core.context import Context
 from fcakit.core.sets import Sets
 from fcakit.diagram.labels.target import Target
+from fcakit.order.covers.upper import some_upper_neighbours
 
 NEIGHBOURS = 8  # the most on each side
 # With more objects, the bottom gets no upper neighbours: they need every column as bits.
@@ -59,7 +59,8 @@ class Visit:
         for m in self.narrowing.tolist():
             if seen[m]:
                 continue
-            intent = self.context._intents(self.context._extents(self._one([*self.intent, m])))[0]
+            extent = self.context._extents(_one_set(self.context, [*self.intent, m]))
+            intent = self.context._intents(extent)[0]
             added = np.setdiff1d(intent, self.intent)
             if np.all(self.counts[added] == self.counts[m]):
                 seen[added] = True
@@ -70,37 +71,17 @@ class Visit:
 
     @cached_property
     def above(self) -> list[Neighbour]:
-        """Some upper neighbours, and one more if there are more. A long intent has thousands.
-
-        Among the objects outside the extent, each attribute is kept that leaves some object. That
-        gives a maximal part of the intent. The commonest go first, so the neighbours are large.
-        """
-        context, (height, _) = self.context, self.context.shape
-        if not len(self.extent) and height > _FEW_OBJECTS:
+        """Some large upper neighbours, and one more if there are more."""
+        if not len(self.extent) and self.context.shape[0] > _FEW_OBJECTS:
             return []
-        order = self.intent[np.argsort(-context._columns.sizes[self.intent], kind="stable")]
-        columns, outside = (
-            BitMatrix.of_rows(context._columns, order).bits,
-            np.ones(height, np.bool_),
-        )
-        outside[self.extent] = False
-        left, found = BitMatrix.from_dense(outside[None]).bits[0], list[Neighbour]()
-        while left.any() and len(found) <= NEIGHBOURS:
-            having, kept = left, np.zeros(len(order), np.bool_)
-            for k, column in enumerate(columns):
-                if (both := having & column).any():
-                    having, kept[k] = both, True
-            left = left & np.bitwise_or.reduce(columns[~kept])  # the others lie within this part
-            intent, dropped = np.sort(order[kept]), np.sort(order[~kept])
-            extent = self._extent(intent)
+        found = []
+        for intent in some_upper_neighbours(self.context._columns, self.intent, NEIGHBOURS + 1):
+            extent, dropped = self._extent(intent), np.setdiff1d(self.intent, intent)
             found.append(Neighbour(intent, dropped, len(extent), self._mean(extent)))
         return sorted(found, key=lambda neighbour: -neighbour.support)
 
-    def _one(self, attributes: Indices | list[int]) -> Sets:
-        return Sets.from_lists([np.unique(attributes).tolist()], self.context.shape[1])
-
     def _extent(self, attributes: Indices) -> Int32s:
-        return self.context._extents(self._one(attributes))[0]
+        return self.context._extents(_one_set(self.context, attributes))[0]
 
     def _mean(self, extent: Int32s) -> float:
         values = self._values[extent] if len(self._values) else self._values
@@ -130,8 +111,11 @@ def _tally(
                 sums[m] += value
 
 
+def _one_set(context: Context, attributes: Indices | list[int]) -> Sets:
+    return Sets.from_lists([attributes], context.shape[1])
+
+
 def short(context: Context, attributes: Indices) -> list[str]:
     """The names of some attributes, without the thresholds that others among them imply."""
-    labels = context._attribute_labels
-    sets = Sets.from_lists([np.unique(attributes).tolist()], labels.size)
+    labels, sets = context._attribute_labels, _one_set(context, attributes)
     return list(labels.of((labels.origins.abridged(sets) if labels.scaled else sets)[0]))

@@ -128,6 +128,8 @@ def _checked(*parts: C) -> tuple[C, ...]:
 def _matched(sides: Sequence[Labels]) -> tuple[Labels, list[Indices]]:
     """The names that any of the sides has, and where each side's own stand among them."""
     named = next((side for side in sides if side.given), sides[0])
+    if all((side.size, side.given) == (named.size, named.given) for side in sides):
+        return Labels(named.kind, named.size, named.given), [np.arange(named.size)] * len(sides)
 
     def by_position(side: Labels) -> bool:
         return not side.given and side.size == named.size and set(side).isdisjoint(named)
