@@ -29,6 +29,7 @@ from fcakit.compiled.lanes import (
 )
 from fcakit.compiled.sorted_bits import drain, mark
 from fcakit.compiled.types import Words
+from fcakit.mining.engine.entries import entry, list_entries
 from fcakit.mining.engine.state import VETO, Columns, Frame, Rows, RowTable
 
 
@@ -51,21 +52,24 @@ def transpose(
         free ^= ((table.begin[r] < table.end[r]) & (table.items[table.begin[r]] < j)) << i
     if count == 1 and not free:
         return 0, -1, 0
-    for i in range(count if table.split else 0):
-        r = rows.chosen[i]
-        for k in range(table.begin[r], table.end[r]):
-            a = table.items[k]
-            so_far = rows.tally[a]
-            rows.touched[touched] = a
-            touched += so_far == 0
-            rows.tally[a] = so_far | (1 << i)
+    for k in range(list_entries(table, rows, count)):
+        i, a = entry(rows, k)
+        so_far = rows.tally[a]
+        rows.touched[touched] = a
+        touched += so_far == 0
+        rows.tally[a] = so_far | (1 << i)
 
-    guards, later, canonical = 0, 0, True
-    for t in range(touched):
-        a = rows.touched[t]
+    kept = 0
+    for t in range(touched):  # most columns go here, in a loop that is kept short
+        a = rows.touched[kept] = rows.touched[t]
         column = rows.tally[a]
         useful = (column & ((column - 1) | free)) != 0
-        useful &= popcount(column) * weight_bits >= min_weight  # no row weighs more
+        rows.tally[a], kept = column * useful, kept + useful
+    guards, later, canonical = 0, 0, True
+    for t in range(kept):
+        a = rows.touched[t]
+        column = rows.tally[a]
+        useful = popcount(column) * weight_bits >= min_weight  # no row weighs more
         canonical &= (column != everything) | (a >= j)
         columns.guard[guards] = column
         guards += useful & (a < j)
@@ -91,12 +95,15 @@ def transpose(
         for i in range(count):
             word = table.words[w * table.stride + rows.chosen[i]]
             rows.words[i] = word
-            free &= ~(((word & before) != 0) << i)
-            useful_bits |= word & (some | -((free >> i) & 1))
+            useful_bits |= word & some
             every &= word
             some |= word
         if every & before:
             return 0, -1, 0
+        if free and some & before:
+            free &= ~_rows_with(rows.words, count, before)
+        for i in each_bit(free, 0):
+            useful_bits |= rows.words[i]
         if min_weight > 2 and useful_bits:
             useful_bits &= heavy_bits(rows.words, rows.weight, 0, count, min_weight)
         for position in each_bit(useful_bits, 0):

@@ -5,14 +5,15 @@ Rows are grouped by a hash, in loops without branches, and compared while they a
 
 from fcakit.compiled.bits import WORD, below
 from fcakit.compiled.jit import inline, routine
+from fcakit.mining.engine.entries import entry
 from fcakit.mining.engine.state import Frame, Rows, RowTable
 
 
 @routine
 def merge(
-    source: RowTable, table: RowTable, rows: Rows, node: Frame, count: int, j: int, listed: bool
+    source: RowTable, table: RowTable, rows: Rows, node: Frame, count: int, j: int, listed: int
 ) -> None:
-    """Keep the bits in ``rows.live``, and if ``listed``, the items flagged in ``rows.tally``."""
+    """Keep the bits in ``rows.live``, and the ``listed`` entries that ``rows.tally`` flags."""
     _hash(source, rows, count, j, listed)
     while True:
         groups = _group(rows, count)
@@ -22,7 +23,7 @@ def merge(
         for i in range(count):
             table.weight[node.begin + rows.group[i]] += rows.weight[i]
         if _copy_words(table, rows, node, count, j) and (
-            not listed or _copy_lists(source, table, rows, node, count, j)
+            not listed or _copy_lists(source, table, rows, node, count, j, listed)
         ):
             return
         for i in range(count):  # two hashes collided, so merge nothing
@@ -30,17 +31,13 @@ def merge(
 
 
 @inline
-def _hash(source: RowTable, rows: Rows, count: int, j: int, listed: bool) -> None:
+def _hash(source: RowTable, rows: Rows, count: int, j: int, listed: int) -> None:
     for i in range(count):
         rows.hashes[i] = 0
-    if listed and j < source.split:
-        for i in range(count):
-            r, code = rows.chosen[i], 0
-            for k in range(source.begin[r], source.end[r]):
-                a = source.items[k]
-                mixed = (a + 1) * rows.multiplier
-                code += (mixed ^ (mixed >> 29)) & -(rows.tally[a] & (a > j))
-            rows.hashes[i] = code
+    for k in range(listed if j < source.split else 0):
+        i, a = entry(rows, k)
+        mixed = (a + 1) * rows.multiplier
+        rows.hashes[i] += (mixed ^ (mixed >> 29)) & -(rows.tally[a] & (a > j))
     for w in range(source.width):
         after = rows.live[w] & ~below(j - source.split - WORD * w)
         for i in range(count if after else 0):
@@ -85,22 +82,31 @@ def _copy_words(table: RowTable, rows: Rows, node: Frame, count: int, j: int) ->
 
 @inline
 def _copy_lists(
-    source: RowTable, table: RowTable, rows: Rows, node: Frame, count: int, j: int
+    source: RowTable, table: RowTable, rows: Rows, node: Frame, count: int, j: int, listed: int
 ) -> bool:
-    top = node.items
+    """Each group takes the list of its first row, and then cuts it down to those of the others."""
+    target, spare, top = rows.hashes, node.end, node.items  # the others write to a spare row
     for i in range(count):
+        target[i] = spare
+    for row in range(node.begin, spare):
+        target[rows.leader[row - node.begin]] = row
+    for k in range(listed):
+        i, a = entry(rows, k)
+        table.items[top] = a
+        top += rows.tally[a] & (target[i] != spare)
+        table.end[target[i]] = top
+    for row in range(node.begin + 1, spare):
+        table.begin[row] = table.end[row - 1]
+        table.end[row] = max(table.end[row], table.end[row - 1])
+    for i in range(count if spare - node.begin < count else 0):
         r, row = rows.chosen[i], node.begin + rows.group[i]
-        leads = rows.leader[rows.group[i]] == i
-        if not leads and j >= source.split and table.begin[row] == table.end[row]:
+        if (target[i] != spare) | ((j >= source.split) & (table.begin[row] == table.end[row])):
             continue
         end = top
         for k in range(source.begin[r], source.end[r]):
             table.items[end] = source.items[k]
             end += rows.tally[source.items[k]]
-        if leads:
-            table.begin[row], table.end[row] = top, end
-            top = end
-        elif not _intersect(table, row, top, end, j):
+        if not _intersect(table, row, top, end, j):
             return False
     node.items = top
     return True

@@ -5,11 +5,21 @@ Rows that agree after j are never parted below the node, so they become one weig
 j it keeps what they share, which is all that the canonicity test asks about.
 """
 
-from fcakit.compiled.bits import WORD, below, each_bit
+from fcakit.compiled.bits import WORD, below, each_bit, popcount
 from fcakit.compiled.jit import inline, routine
-from fcakit.compiled.lanes import LANES, append, count_from, heavy_bits, leading, load, overlaps
+from fcakit.compiled.lanes import (
+    LANES,
+    add,
+    append,
+    count_from,
+    heavy_bits,
+    leading,
+    load,
+    overlaps,
+)
 from fcakit.compiled.sorted_bits import drain, mark
 from fcakit.compiled.types import Words
+from fcakit.mining.engine.entries import entry, list_entries
 from fcakit.mining.engine.merge import merge
 from fcakit.mining.engine.state import Frame, Rows, RowTable
 
@@ -18,12 +28,13 @@ from fcakit.mining.engine.state import Frame, Rows, RowTable
 def choose(table: RowTable, rows: Rows, parent: Frame, child: int) -> int:
     """Put the rows that have a child's attribute in ``rows.chosen``, and count them."""
     bit = rows.attribute[child] - table.split
-    count = 0
+    count = having = r = 0
     if bit >= 0:
-        plane = (bit >> 6) * table.stride
+        plane, places = (bit >> 6) * table.stride, count_from(parent.begin)
         for r in range(parent.begin, parent.end, LANES):
             having = overlaps(load(table.words, plane + r), 1 << (bit & 63))
-            count = append(rows.chosen, count, count_from(r), having & leading(parent.end - r))
+            count, places = append(rows.chosen, count, places, having), add(places, LANES)
+        count -= popcount(having & ~leading(parent.end - r))  # those past the last row
     elif child == 0:
         count = parent.end
         for r in range(count):
@@ -51,12 +62,10 @@ def project(
     The node arrives with its parent's intent, no rows, and the place for its lists. It keeps no
     rows if it has no children.
     """
-    total, listed = 0, 0
+    total = 0
     for i in range(count):
         rows.weight[i] = source.weight[rows.chosen[i]]
         total += rows.weight[i]
-    for i in range(count if source.split else 0):
-        listed += source.end[rows.chosen[i]] - source.begin[rows.chosen[i]]
     node.weight = total
 
     for w in range(source.width):
@@ -81,7 +90,13 @@ def project(
             rows.live[w] &= heavy_bits(rows.words, rows.weight, w * count, count, min_weight)
         growing |= (rows.live[w] & after) != 0
 
-    touched = _tally_lists(source, rows, count) if listed else 0
+    listed, touched = list_entries(source, rows, count), 0
+    for k in range(listed):
+        i, a = entry(rows, k)
+        so_far = rows.tally[a]
+        rows.touched[touched] = a
+        touched += so_far == 0
+        rows.tally[a] = so_far + rows.weight[i]
     canonical = True
     for t in range(touched):
         a = rows.touched[t]
@@ -93,24 +108,10 @@ def project(
         growing |= live & (a > j)
         rows.tally[a] = live
     if canonical and growing:
-        merge(source, table, rows, node, count, j, listed > 0)
+        merge(source, table, rows, node, count, j, listed)
     for t in range(touched):
         rows.tally[rows.touched[t]] = 0
     return canonical
-
-
-@inline
-def _tally_lists(source: RowTable, rows: Rows, count: int) -> int:
-    touched = 0
-    for i in range(count):
-        r, weight = rows.chosen[i], rows.weight[i]
-        for k in range(source.begin[r], source.end[r]):
-            a = source.items[k]
-            so_far = rows.tally[a]
-            rows.touched[touched] = a
-            touched += so_far == 0
-            rows.tally[a] = so_far + weight
-    return touched
 
 
 @routine

@@ -80,6 +80,7 @@ class Rows(NamedTuple):
     group: Words  # and the merged rows that they go to
     leader: Words  # the first row of each group
     live: Words  # the bits that still matter in it
+    entries: Words  # the items in the chosen rows' lists: see `entries.py`
     slots: Int32s  # a hash table of rows
     tally: Words  # a number for each attribute, 0 between uses
     touched: Words
@@ -142,6 +143,7 @@ def allocate(
         group=_words(objects),
         leader=_words(objects),
         live=_words(source.width),
+        entries=_words(len(source.items)),
         slots=np.zeros(4 << objects.bit_length(), np.int32),
         tally=np.zeros(attributes + 1, np.int64),
         touched=_words(attributes),
