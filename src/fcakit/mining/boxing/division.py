@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakit.compiled.types import Indices, Int64s
+from fcakit.compiled.bits import pointer
+from fcakit.compiled.jit import kernel
+from fcakit.compiled.types import Flags, Indices, Int32s, Int64s
 from fcakit.core import inclusion
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
@@ -90,13 +92,13 @@ class Choice:
         rows, columns = self.context._rows, self.context._columns
         generates = np.zeros(len(rows), np.bool_)
         generates[self.generators[0]] = True
+        tally = np.zeros(rows.width, np.int64)
         for m in (self.generators[1] if attributes is None else attributes).tolist():
-            # A box has, for each attribute of g, the crosses that this attribute has within m′.
-            part, kept = rows.take(columns[m]), generates[columns[m]]
-            crosses = np.diff(offsets_of(frequencies(part)[part.members])[part.offsets])
-            g = columns[m][kept]
-            numbers = np.column_stack(np.broadcast_arrays(m, g, crosses[kept], g, m))
-            yield BoxBatch(columns, rows, numbers)
+            numbers = np.empty((len(columns[m]), 5), np.int64)
+            count = _list_boxes(
+                rows.offsets, rows.members, m, columns[m], generates, tally, numbers
+            )
+            yield BoxBatch(columns, rows, numbers[:count])
 
     def divided(self, box: Submatrix) -> Iterator[Submatrix]:
         """The wanted parts of an undivided box."""
@@ -171,3 +173,35 @@ class Division:
         all_columns = np.union1d(columns[inner.columns], self._full[1])
         crosses = len(all_rows) * len(all_columns) - (inner.size - inner.crosses)
         return Submatrix(all_rows, all_columns, crosses, (int(rows[g]), int(columns[m])))
+
+
+@kernel
+def _list_boxes(
+    offsets: Int64s,
+    members: Int32s,
+    m: int,
+    holders: Int32s,
+    generates: Flags,
+    zeros: Int64s,
+    numbers: Int64s,
+) -> int:
+    """Write the `BoxBatch.numbers` of an attribute m with these ``holders``, and count them.
+
+    Box (g, m) has, for each attribute of g, the crosses that this attribute has within m′.
+    """
+    offset, member, tally, count = pointer(offsets), pointer(members), pointer(zeros), 0
+    for g in holders:
+        for k in range(offset[g], offset[g + 1]):
+            tally[member[k]] += 1
+    for g in holders:
+        crosses = 0
+        for k in range(offset[g], offset[g + 1]):
+            crosses += tally[member[k]]
+        numbers[count, 0] = numbers[count, 4] = m
+        numbers[count, 1] = numbers[count, 3] = g
+        numbers[count, 2] = crosses
+        count += generates[g]
+    for g in holders:
+        for k in range(offset[g], offset[g + 1]):
+            tally[member[k]] = 0
+    return count
