@@ -292,3 +292,14 @@ def test_a_range_that_is_listed_twice_is_mended(store):
     with pytest.raises(fcakit.StoreError, match="twice"):
         fcakit.open_store(store.path)
     assert len(fcakit.write_store(defrein(), store.path, order="given")) == 21
+
+
+def test_only_what_needs_the_rows_reads_them(store):
+    expected, file = list(fcakit.search(store, containing="a")), store.path / "_context.pq"
+    assert store.context == defrein() == store.context.transpose().transpose()
+    file.write_bytes(bytes(50) + file.read_bytes()[50:])
+    again = fcakit.open_store(store.path)
+    found = fcakit.search(again, containing="a", min_frequency=0.1)
+    assert [c.intent for c in found] == [c.intent for c in expected if c.support]
+    with pytest.raises(fcakit.StoreError, match=r"_context\.pq is damaged"):
+        found.to_frame(extents=True)

@@ -1,6 +1,5 @@
 """What a store's folder holds, apart from the concepts. See the manual for the format."""
 
-import hashlib
 import json
 import re
 import zlib
@@ -12,16 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from fcakit.core.constructions.rowless import RowlessContext
-from fcakit.core.context import Context
 from fcakit.core.errors import InputError, StoreError
 from fcakit.core.inputs.arguments import whole
-from fcakit.core.labels import Labels
 from fcakit.core.lectic import BEGINNING, END, Order, Position, Range, key, precedes
-from fcakit.core.orientation import Orientation
-from fcakit.core.sets import Sets
 from fcakit.core.support.envelope import Envelope
 from fcakit.core.support.files import replacing
 
@@ -78,24 +71,20 @@ class Manifest(NamedTuple):
                 order = Order(fields["order"]["side"], fields["order"]["sequence"])
                 fields |= {"order": order, "leads": _positions(fields["leads"], len(order._ranks))}
                 manifest = cls(**{name: fields[name] for name in cls._fields if name in fields})
-                if manifest.partitioned is not None:
-                    objects, crosses = manifest.partitioned
-                    whole(
-                        "the crosses",
-                        crosses,
-                        0,
-                        whole("the objects", objects, 0) * len(order.sequence),
-                    )
-                    if order.side != "attributes" or len(order.sequence) != len(
-                        manifest.attributes
-                    ):
-                        raise InputError("its order does not fit")
-                whole("the minimum support", manifest.min_support, 0)
-                if manifest.attributes != list(map(str, manifest.attributes)):
-                    raise InputError("its attributes are no list of names")
+                manifest._check()
         except StoreError as error:
             raise StoreError(f"{folder / MANIFEST}: {error}") from None
         return manifest
+
+    def _check(self) -> None:
+        whole("the minimum support", self.min_support, 0)
+        if self.attributes != list(map(str, self.attributes)):
+            raise InputError("its attributes are no list of names")
+        if self.partitioned is not None:
+            (objects, crosses), width = self.partitioned, len(self.attributes)
+            whole("the crosses", crosses, 0, whole("the objects", objects, 0) * width)
+            if (self.order.side, len(self.order.sequence)) != ("attributes", width):
+                raise InputError("its order does not fit")
 
 
 class Part(NamedTuple):
@@ -117,10 +106,8 @@ class Part(NamedTuple):
         [start], firsts = _positions([part.start], width), _positions(part.firsts, width)
         stop = END if tuple(part.stop) == END else _positions([part.stop], width)[0]
         lengths = [whole("a length", length, 1, _LONGEST_GROUP) for length in part.lengths]
-        inside = precedes([start, *firsts][-1], stop) and not (
-            firsts and precedes(firsts[0], start)
-        )
-        if not inside or len(lengths) != len(firsts):
+        early = firsts and precedes(firsts[0], start)
+        if early or not precedes([start, *firsts][-1], stop) or len(lengths) != len(firsts):
             raise InputError("its row groups do not fit its range")
         if (lengths or part.file != "") and not PART_NAME.fullmatch(part.file):
             raise InputError("it names a file that is no part")
@@ -183,41 +170,8 @@ class Survey(NamedTuple):
         return self.folder.name == FINISHED and not self.missing and not self.faults
 
 
-def fingerprint(context: Context) -> str:
-    if isinstance(context, RowlessContext):
-        return context.fingerprint
-    digest = hashlib.sha256(json.dumps([context.objects, context.attributes]).encode())
-    digest.update(context._rows.offsets.astype("<i8").data)
-    digest.update(context._rows.members.astype("<i4").data)
-    return digest.hexdigest()
-
-
-def write_context(folder: Path, context: Context) -> None:
-    rows = pa.LargeListArray.from_arrays(context._rows.offsets, context._rows.members)
-    table = pa.table({"object": pa.array(context.objects, pa.large_string()), "attributes": rows})
-    pq.write_table(table, buffer := pa.BufferOutputStream(), compression="zstd")
-    with replacing(folder / CONTEXT) as file:
-        file.write(buffer.getvalue())
-
-
-def read_context(folder: Path, manifest: Manifest) -> Context | None:
-    """None if the file is missing or damaged."""
-    if manifest.partitioned is not None:
-        objects, crosses = manifest.partitioned
-        attributes = Labels("attribute", len(manifest.attributes), manifest.attributes)
-        return RowlessContext(objects, attributes, crosses, manifest.fingerprint)
-    try:
-        table = pq.ParquetFile(folder / CONTEXT).read()
-        lists, width = table["attributes"].combine_chunks(), len(manifest.attributes)
-        rows = Sets.checked(lists.offsets.to_numpy(), lists.values.to_numpy(), width)
-        context = Context(rows, table["object"].to_pylist(), manifest.attributes)
-    except UNREADABLE:
-        return None
-    if fingerprint(context) != manifest.fingerprint:
-        return None
-    if len(manifest.order.sequence) != Orientation(context, manifest.order).labels.size:
-        raise StoreError(f"{folder / MANIFEST}: the store is damaged (its order does not fit)")
-    return context
+def damaged(fault: str) -> StoreError:
+    return StoreError(f"{fault}; the command that made the store mines it again")
 
 
 def _positions(lists: Any, width: int) -> list[Position]:

@@ -19,13 +19,12 @@ from fcakit.core.blocks import Block
 from fcakit.core.concepts import Concepts
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
-from fcakit.core.errors import StoreError
 from fcakit.core.lectic import Position, Range
 from fcakit.core.orientation import Orientation
 from fcakit.core.sets import Sets, checked_positions
 from fcakit.core.support.files import replacing
 from fcakit.mining.schedule.tasks import Stretch
-from fcakit.store.layout import UNREADABLE, Part
+from fcakit.store.layout import UNREADABLE, Part, damaged
 
 _NAMES = pa.list_(pa.field("element", pa.dictionary(pa.int32(), pa.string()), nullable=False))
 _FEW_NAMES = 256  # more are listed in a row group only if it uses them
@@ -147,10 +146,6 @@ class PartFile:
         except UNREADABLE as error:
             cause = str(error).strip().partition("\n")[0]
             raise damaged(f"{self.folder / self.part.file} cannot be read ({cause})") from None
-
-
-def damaged(fault: str) -> StoreError:
-    return StoreError(f"{fault}; the command that made the store mines it again")
 
 
 @dataclass(frozen=True, eq=False)

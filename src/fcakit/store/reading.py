@@ -8,8 +8,9 @@ from fcakit.core.errors import StoreError
 from fcakit.core.orientation import Orientation
 from fcakit.core.support.display import plural
 from fcakit.core.support.files import File
-from fcakit.store.layout import CONTEXT, Manifest, Survey, read_context
-from fcakit.store.parts import PartFile, damaged
+from fcakit.store.context import checked_context, open_context
+from fcakit.store.layout import CONTEXT, Manifest, Survey, damaged
+from fcakit.store.parts import PartFile
 
 
 class Store(Concepts):
@@ -40,8 +41,7 @@ class Store(Concepts):
                 f"{path} is incomplete, with {plural(survey.concepts, 'concept')} so far; "
                 "the command that began it goes on from there"
             )
-        if (context := read_context(self.path, manifest)) is None:
-            raise damaged(f"{Path(path, CONTEXT)} is damaged")
+        context = open_context(Path(path), manifest)
         folder, orientation = survey.folder.absolute(), Orientation(context, manifest.order)
         files = (PartFile(folder, part, orientation) for part in survey.parts)
         super().__init__(context, manifest.order, [b for file in files for b in file.blocks()])
@@ -77,7 +77,7 @@ def describe_store(path: File) -> dict[str, Any]:
     (23, True, [])
     """
     manifest = Manifest.read(folder := Path(path))
-    survey, context = Survey.of(folder, manifest, thorough=True), read_context(folder, manifest)
+    survey, context = Survey.of(folder, manifest, thorough=True), checked_context(folder, manifest)
     lost = [f"{folder / CONTEXT} is missing or damaged"] * (context is None)
     return {
         "format": "store",

@@ -28,6 +28,7 @@ from fcakit.mining.run import Run
 from fcakit.mining.schedule.cuts import split
 from fcakit.mining.schedule.tasks import RangeTask
 from fcakit.store import layout
+from fcakit.store.context import checked_context, fingerprint, write_context
 from fcakit.store.layout import Manifest, Part, Survey
 from fcakit.store.parts import Encoder
 from fcakit.store.reading import Store
@@ -102,7 +103,7 @@ def _is_finished(folder: Path, manifest: Manifest) -> bool:
     return (
         not (folder / layout.MARKER).exists()
         and Survey.of(folder, manifest, thorough=True).complete
-        and layout.read_context(folder, manifest) is not None
+        and checked_context(folder, manifest) is not None
     )
 
 
@@ -123,8 +124,8 @@ def _locked(folder: Path) -> Iterator[None]:
 def _complete(folder: Path, run: Run) -> None:
     began, is_new = monotonic(), not (folder / layout.MANIFEST).exists()
     run, manifest = (_begun if is_new else _fitted)(folder, run)
-    if layout.read_context(folder, manifest) is None:
-        layout.write_context(folder, run.problem.context)
+    if checked_context(folder, manifest) is None:
+        write_context(folder, run.problem.context)
     survey = Survey.of(folder, manifest, thorough=True)
     for fault in survey.faults:
         _log.warning("%s, and is mined again.", fault)
@@ -152,9 +153,7 @@ def _begun(folder: Path, run: Run) -> tuple[Run, Manifest]:
     """Write the manifest of a new store. The run gets its cuts."""
     run, problem = run.evenly_cut(), run.problem
     facts = problem.context.attributes, problem.min_support, _ordering(run), problem.order
-    manifest = Manifest(
-        layout.fingerprint(problem.context), *facts, run.options.method.name, run.cuts
-    )
+    manifest = Manifest(fingerprint(problem.context), *facts, run.options.method.name, run.cuts)
     if isinstance(context := problem.context, RowlessContext):
         manifest = manifest._replace(partitioned=(context.shape[0], context.crosses))
     manifest.write(folder)
@@ -165,7 +164,7 @@ def _fitted(folder: Path, run: Run) -> tuple[Run, Manifest]:
     """Check that a run fits the store that is there. It gets that store's order and cuts."""
     problem, context, ordering = run.problem, run.problem.context, _ordering(run)
     manifest = Manifest.read(folder)
-    if manifest.fingerprint != layout.fingerprint(context):
+    if manifest.fingerprint != fingerprint(context):
         difference = "from another context"
     elif manifest.min_support != problem.min_support:
         difference = f"with the minimum support {manifest.min_support}, not {problem.min_support}"
@@ -225,9 +224,7 @@ def _mine(run: Run, folder: Path, ranges: list[Range]) -> None:
         return sum(part.size for part in written) / concepts if concepts > _FEW else _LEAST_BYTES
 
     problem = run.problem
-    output = Output(
-        length=1 << 15, members=1 << 20, both_sides=problem.orientation.pick(False, True)
-    )
+    output = Output(members=1 << 20, both_sides=problem.orientation.pick(False, True))
     encoder = Encoder(problem.context, incoming.absolute())
     task = RangeTask(problem, run.options.method, output, encoder, _SECONDS, _CONCEPTS)
     guard = run.guard(Cost(disk=bytes_each, path=journal), ranges)
