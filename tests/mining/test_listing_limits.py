@@ -2,6 +2,7 @@ import io
 import os
 import re
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import fcakit
 from fcakit.mining import guard, listing, screenful
 from fcakit.mining.estimate import Estimator
 from fcakit.mining.listing import write_concepts
+from fcakit.store import writing
 from fcakit.store.searching import Query
 
 
@@ -82,9 +84,21 @@ def test_concepts_in_memory_are_weighed_too_unless_forced(tmp_path, small_disk):
     assert (tmp_path / "out").read_bytes().count(b"\n") == 2**17
 
 
+def test_triconcepts_are_weighed_too(tmp_path, small_disk, on_terminal, caplog):
+    random = np.random.default_rng(0)
+    large, small = (np.argwhere(random.random((n, n, n)) < 0.7) for n in (22, 10))
+    with pytest.raises(fcakit.TooManyConceptsError, match=r"triconcepts.*of disk.*min_sizes"):
+        write_concepts(fcakit.TriadicContext(large), tmp_path / "out")
+    assert not list(tmp_path.iterdir())
+    on_terminal(write_concepts, fcakit.TriadicContext(large))
+    assert re.match(r"… of about .* triconcepts", caplog.messages.pop())
+    context = fcakit.TriadicContext(small)
+    assert 0.2 < context._job("count", {}).total(False).count() / fcakit.count(context) < 5
+
+
 def test_a_new_store_that_proves_too_slow_gives_its_name_back(tmp_path, monkeypatch):
     monkeypatch.setattr(guard, "_QUIET", 0)
-    monkeypatch.setattr(guard, "TOO_LONG", 1e-3)
+    monkeypatch.setattr(writing, "Cost", partial(guard.Cost, patience=1e-3))
     monkeypatch.setattr("fcakit.store.writing._CONCEPTS", 5000)
     with pytest.raises(fcakit.TooManyConceptsError):
         fcakit.write_store(contranominal(22), tmp_path / "s.fca", jobs=1)

@@ -1,5 +1,6 @@
 import json
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pandas as pd
@@ -108,5 +109,9 @@ def test_the_command_ranks(run, tmp_path):
 def test_a_hopeless_table_is_known_as_such():
     table = np.random.default_rng(0).random((300, 8))
     small = fcakit.IntervalContext(table[:40, :3])
-    assert 0.3 < small._crisp._estimate(5) / fcakit.count(small, 5) < 3
+    estimate = small._job("count", {"min_support": 5}).run.estimate(32)
+    assert 0.3 < estimate / fcakit.count(small, 5) < 3
     assert fcakit.IntervalContext(table)._job("count", {}).run.estimate(8) > 1e14
+    # Four random points span a box of their own with the chance 1/6, and more come from fewer.
+    plane = fcakit.IntervalContext(table[:, :2])._job("count", {}).run
+    assert 0.1 < plane.estimate(8) / (comb(300, 4) / 6) < 10

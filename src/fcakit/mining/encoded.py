@@ -69,7 +69,8 @@ class Job(Protocol[Decoding]):
     ) -> Generator[T, None, None]:
         """Stream what ``finish`` makes of each batch, on the thread that mined it."""
 
-    def total(self) -> Total: ...
+    def total(self, exact: bool) -> Total:
+        """For a listing. With ``exact`` the concepts are counted, if that is quick."""
 
 
 class Encoded(ABC, Generic[Decoding]):

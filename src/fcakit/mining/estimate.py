@@ -4,7 +4,7 @@ A concept that is reached with probability p stands for 1/p concepts.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 from math import inf
@@ -15,18 +15,18 @@ import numpy as np
 from fcakit.core.blocks import Block, BlockList
 from fcakit.core.concepts import Concepts
 from fcakit.core.context import Context
+from fcakit.core.derivation import frequencies
 from fcakit.core.lectic import BEGINNING, END, Position, Range, key
 from fcakit.mining.engine.miner import Engine
 from fcakit.mining.engine.probes import HALVING
-from fcakit.mining.problem import COUNT_ONLY, Output, Problem
+from fcakit.mining.problem import COUNT_ONLY, Output, Problem, rarest_first
 from fcakit.mining.schedule.threads import RangePool
 
 _LARGEST = 990  # what one concept may stand for, as a power of 2, so that sums stay finite
-_FIRST_PROBES, _SAMPLE = 8, 32
+_FIRST_PROBES = 8
 _STEP, _STEPS = 1 << 19, 32  # a quick count gives up after this much work, and one pass
 # Only a wide and dense context has long chains. Each subcontext keeps every fourth attribute.
-_LONG_CHAINS, _CHAIN_DENSITY, _THINNING = 512, 0.1, 4
-_EVERYTHING = Range()
+_LONG_CHAINS, _DENSE, _THINNING, _SECONDS = 512, 0.1, 4, 0.2
 _PILOT, _PROBES_A_RANGE = 64, 8
 _SMALLEST_RANGE, _LARGEST_RANGE, _MOST_RANGES = 1 << 16, 1 << 20, 4096
 
@@ -81,10 +81,7 @@ class Estimator:
             bisect_left(met, key(end), key=lambda index: key(self._position(index)))
             for end in (start, stop)
         )
-        probed = float(self._counts[first:last].sum())
-        # Probes miss most concepts of long chains of thresholds, so such a context estimates too.
-        own = getattr(self._problem.context, "_estimate", None) if stop == END else None
-        return max(probed, own(self._problem.min_support)) if own else probed
+        return float(self._counts[first:last].sum())
 
     @property
     def worth(self) -> float:
@@ -92,10 +89,10 @@ class Estimator:
         shares = self._counts / self._counts.sum()
         return float(1 / np.square(shares).sum()) if len(shares) else 0.0
 
-    def sample(self) -> Concepts:
+    def sample(self, size: int = 32) -> Concepts:
         """A few of the concepts met, drawn so that they are typical of all."""
         problem, totals = self._problem, self._counts.cumsum()
-        marks = np.outer(totals[-1:], (np.arange(_SAMPLE) + 0.5) / _SAMPLE).ravel()
+        marks = np.outer(totals[-1:], (np.arange(size) + 0.5) / size).ravel()
         # In these blocks, weights are probabilities, so the concepts are derived anew.
         sets = self._met.decode(np.searchsorted(totals, marks), problem.order.sequence)
         return Concepts._from_intents(problem.context, problem.orientation.intents(sets))
@@ -120,23 +117,27 @@ class Estimator:
         return tuple(self._met.decode(np.array([index]), self._ranks)[0].tolist())
 
 
-def subcontext_estimate(problem: Problem) -> float:
-    """About how many concepts there are at least, since a subcontext never has more.
+def subcontext_estimate(problem: Problem, ranges: Sequence[Range]) -> float:
+    """About how many concepts there are at least, or 0 unless the ranges are everything.
 
-    Probes miss most concepts of long chains of thresholds. With fewer attributes, chains are short.
+    Probes miss most concepts of long chains of thresholds, above all in an order of objects. So
+    these take the attributes, and then ever fewer of them: a subcontext never has more concepts.
     """
-    rows, most = problem.context._rows, 0.0
-    while rows.width >= _LONG_CHAINS and problem.context.density >= _CHAIN_DENSITY:
-        rows = rows.restrict(np.arange(0, rows.width, _THINNING))
-        part = Problem.plan(Context(rows), problem.min_support)
+    context, most = problem.context, 0.0
+    if list(ranges) != [Range()] or context.shape[1] < _LONG_CHAINS or context.density < _DENSE:
+        return most
+    while True:
+        part = Problem.plan(context, problem.min_support, rarest_first(frequencies(context._rows)))
         estimators = Estimator(part), Estimator(part, seed=1)
         for estimator in estimators:
-            estimator.refine(_PILOT)
+            estimator.refine(_PILOT, _SECONDS)
         most = max(most, min(estimator.count() for estimator in estimators))
-    return most
+        if context.shape[1] < _LONG_CHAINS:
+            return most
+        context = Context(context._rows.restrict(np.arange(0, context.shape[1], _THINNING)))
 
 
-def quick_count(problem: Problem, span: Range = _EVERYTHING, most: float = inf) -> int:
+def quick_count(problem: Problem, span: Range, most: float = inf) -> int:
     """The number of concepts, or 0 if there are more than ``most``, or counting takes long."""
     found = int(span.stop == END and problem.empty_extent() is not None)
     engine = Engine.prepare(problem, COUNT_ONLY)()

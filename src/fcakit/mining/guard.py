@@ -15,11 +15,12 @@ from fcakit.core.lectic import Range
 from fcakit.core.support.display import duration, in_bytes, roughly
 from fcakit.core.support.machine import free_disk, free_memory
 from fcakit.mining.estimate import Estimator, quick_count, subcontext_estimate
+from fcakit.mining.memory import SMALL
 from fcakit.mining.options import Options
 from fcakit.mining.problem import Problem
 
-_SMALL = 64 << 20  # bytes that are not worth a look at the machine
 TOO_LONG = 86_400.0  # seconds
+FORCING = "--force (force=True) goes on regardless."
 # A job runs this long before it is looked at. An estimate reads every cross a few times.
 _QUIET, _QUIET_A_CROSS = 1.5, 3e-7
 _PACE_SAMPLE = 1000  # fewer concepts say nothing about a job's pace
@@ -43,6 +44,10 @@ class Cost:
     """Bytes at ``path``, or a way to find their mean from a random sample of the concepts."""
     path: Path | int = Path()
     """A file to be written, or the descriptor of an open one."""
+    patience: float = TOO_LONG
+    """The seconds that the whole job may take."""
+    most: float = inf
+    """The job visits no more sets than this."""
     advice: str = ""
     """A sentence on other remedies than a minimum support."""
     suggest: Callable[[], str] | None = None
@@ -67,7 +72,7 @@ class Guard:
         if options.force and options.max_memory is None:
             self._max_memory = inf
         self._kept, self._used = 0, 0.0
-        self._next_size = _SMALL if self._max_memory is None else min(_SMALL, self._max_memory)
+        self._next_size = SMALL if self._max_memory is None else min(SMALL, self._max_memory)
 
     def update(self, found: int = 0) -> None:
         """Note that the job goes on, and if that is known, how many concepts it has dealt with."""
@@ -89,7 +94,7 @@ class Guard:
                 total = max(self._kept, self.estimate())
                 raise self._error(total, self._lacking_memory(total))
             self._next_size = min(limit, 2 * self._used)
-            if self._used > min(limit / 16, 8 * _SMALL):
+            if self._used > min(limit / 16, 8 * SMALL):
                 self.look()
 
     def look(self) -> None:
@@ -117,24 +122,25 @@ class Guard:
     def _count(self, estimator: Estimator, probes: int) -> float:
         if estimator.probes < probes:
             estimator.refine(probes, _PROBING_SECONDS)
-        return max(self._least, sum(estimator.count(*span) for span in self._ranges))
+        probed = sum(estimator.count(*span) for span in self._ranges)
+        return min(self._cost.most, max(self._least, probed))
 
     @cached_property
     def _least(self) -> float:
-        return subcontext_estimate(self._problem) if list(self._ranges) == [Range()] else 0.0
+        return subcontext_estimate(self._problem, self._ranges)
 
     def _obstacle(self, total: float) -> str:
         """What this many concepts would take too much of, in words, if anything."""
         cost, ahead = self._cost, total - self._found
         needed = total * self._memory_each()
-        if needed > min(_SMALL, self._max_memory or _SMALL) and needed > self._memory_limit():
+        if needed > min(SMALL, self._max_memory or SMALL) and needed > self._memory_limit():
             return self._lacking_memory(total)
         if cost.disk and ahead > 0:
             needed, free = ahead * self._disk_each(self._estimators[0]), room_at(cost.path)
             if needed > free:
                 return f"{in_bytes(needed)} of disk, and {in_bytes(free)} are free"
         seconds = ahead * self._seconds_each()
-        return duration(seconds) if seconds > TOO_LONG else ""
+        return duration(seconds) if seconds > cost.patience else ""
 
     def _lacking_memory(self, total: float) -> str:
         needed, limit = max(self._used, total * self._memory_each()), self._memory_limit()
@@ -163,7 +169,7 @@ class Guard:
             f"{subject} has about {roughly(total)} concepts, which would take about {obstacle}.",
             (self._cost.suggest or self._suggestion)(),
             self._cost.advice,
-            "" if self._force else "--force (force=True) goes on regardless.",
+            "" if self._force else FORCING,
         ]
         return TooManyConceptsError(" ".join(filter(None, sentences)))
 
@@ -180,7 +186,7 @@ class Guard:
             estimator = Estimator(problem := Problem.plan(context, support))
             estimator.refine(_ROUGH_PROBES)
             most = self._easy_count(estimator)
-            return quick_count(problem, most=most) if estimator.count() < 10 * most else 0
+            return quick_count(problem, Range(), most) if estimator.count() < 10 * most else 0
 
         lowest = bisect_left(supports, True, key=lambda support: count_if_easy(support) > 0)
         if lowest == len(supports):

@@ -1,6 +1,6 @@
 """Writing concepts as lines of text, CSV or JSON, from a result or while they are mined."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, BinaryIO
@@ -12,6 +12,7 @@ from fcakit.core.sets import batches_of
 from fcakit.core.support.display import plural
 from fcakit.core.support.files import File, writing
 from fcakit.formats.output.listing import Listing
+from fcakit.formats.output.records import Chunk
 from fcakit.formats.output.styles import Style, style_of
 from fcakit.mining.encoded import Decoded, Encoded
 from fcakit.mining.guard import Cost, room_at
@@ -20,8 +21,6 @@ from fcakit.mining.partitioned.api import ContextOrFiles, begin
 from fcakit.mining.run import Run
 from fcakit.mining.screenful import Total, disk_of, headed, write_lines
 
-_FEW_PROBES, _PROBES = 8, 32
-_MANY = 1e7  # concepts that are worth the better estimate
 _ROOMY = 4e9  # bytes that no listing fills before its guard looks of its own accord
 
 
@@ -62,7 +61,7 @@ def write_concepts(
         mined = job.batches(lambda batch: batch._lines(style, extents), extents)
         with writing(path) as file:
             header = source._none()._header(style, extents)
-            write_lines(file, headed(header, mined), job.total(), force)
+            write_lines(file, headed(header, mined), job.total(file.isatty()), force)
         return
     if isinstance(source, Context) or options.get("partitioned"):
         if extents and options.get("partitioned"):
@@ -74,38 +73,38 @@ def write_concepts(
     if options:
         raise InputError(f"{next(iter(options))} goes with a context, and not with concepts")
     if isinstance(source, Decoded):
-        decoded = (batch._lines(style, extents) for batch in source._batches(extents))
-        total = Total("concepts", len(source), source.__len__)
-        with writing(path) as file:
-            write_lines(file, headed(source._header(style, extents), decoded), total, force)
-        return
-    concepts = concepts_in(source)
+        header, count = source._header(style, extents), len(source)
+        lines: Iterator[Chunk] = (
+            batch._lines(style, extents) for batch in source._batches(extents)
+        )
+    else:
+        concepts = concepts_in(source)
+        header, lines, count = *_listed(concepts, style, extents, measure), len(concepts)
+    with writing(path) as file:
+        write_lines(file, headed(header, lines), Total("concepts", count, lambda: count), force)
+
+
+def _listed(
+    concepts: Concepts, style: Style, extents: bool, measure: tuple[str, Sequence[Any]] | None
+) -> tuple[bytes, Iterator[Chunk]]:
+    """The header and the lines of concepts that are mined already."""
     concepts = getattr(concepts, "_readable", lambda: concepts)() if style == "text" else concepts
     own = concepts[:0]._fields(False).keys() - {"support", "intent"}  # a ranking's measure
     name, values = measure or (next(iter(own), ""), ())
-    if measure and len(values) != len(concepts):
+    listing = Listing(concepts.context, style, extents, name)
+    if not measure:
+        return listing.header, map(listing.lines, concepts._batches(extents))
+    if len(values) != len(concepts):
         raise InputError(
             f"there are {len(concepts):,} concepts, but {plural(len(values), 'value')}"
         )
-    listing = Listing(concepts.context, style, extents, name)
-    lines = (
-        (listing.lines(concepts[run], values[run]) for run in batches_of(concepts._sizes(extents)))
-        if measure
-        else map(listing.lines, concepts._batches(extents))
-    )
-    total = Total("concepts", len(concepts), lambda: len(concepts))
-    with writing(path) as file:
-        write_lines(file, headed(listing.header, lines), total, force)
+    runs = batches_of(concepts._sizes(extents))
+    return listing.header, (listing.lines(concepts[run], values[run]) for run in runs)
 
 
 def _write_mined(file: BinaryIO, run: Run, listing: Listing, extents: bool) -> None:
     def line_size(sample: Concepts) -> float:
         return len(listing.lines(sample)) / len(sample)
-
-    def count() -> int | float:
-        if file.isatty():
-            return run.quick_count() or run.estimate(_PROBES)
-        return rough if (rough := run.estimate(_FEW_PROBES)) < _MANY else run.estimate(_PROBES)
 
     def look() -> None:
         if guard and disk is not None and room_at(disk) < _ROOMY:
@@ -116,5 +115,4 @@ def _write_mined(file: BinaryIO, run: Run, listing: Listing, extents: bool) -> N
     if file.isatty() and run.options.force and run.options.progress is None:
         run = replace(run, options=replace(run.options, progress=False))  # or it cuts into lines
     chunks = headed(listing.header, run.batches(listing.lines, extents, guard))
-    total = Total("concepts", run.problem.most_concepts, count)
-    write_lines(file, chunks, total, run.options.force, look)
+    write_lines(file, chunks, run.total(file.isatty()), run.options.force, look)

@@ -70,7 +70,13 @@ class Options:
         return cls(method=METHODS[name], priming=Priming(**priming), reading=reading, **given)
 
     def __post_init__(self) -> None:
-        _checked_frequency(self.min_support, self.min_frequency)
+        support = self.min_support
+        if isinstance(support, bool) or not isinstance(support, Integral) or support < 0:
+            raise InputError(
+                f"min_support is a whole number of objects, not {support!r}; "
+                "for a fraction of the objects, use min_frequency"
+            )
+        fraction("min_frequency", self.min_frequency, "; for a number of objects, use min_support")
         if isinstance(self.order, Iterator):  # a job may be planned twice
             object.__setattr__(self, "order", tuple(self.order))
         if self.jobs is not None:
@@ -90,19 +96,13 @@ class Options:
         """Whether only a part of the lectic order is asked for."""
         return self.start is not None or self.stop is not None
 
+    def support_among(self, objects: int) -> int:
+        """The number of objects that meets both thresholds."""
+        # 7% of 100 objects is 7, although 0.07 * 100 is a little more in floating point.
+        share = Fraction(float(self.min_frequency)).limit_denominator(10**12)
+        return min(max(int(self.min_support), ceil(share * objects)), objects + 1)
+
 
 def least_support(context: Context, min_support: int, min_frequency: float) -> int:
-    """The number of objects that meets both thresholds."""
-    share, objects = _checked_frequency(min_support, min_frequency), context.shape[0]
-    return min(max(int(min_support), ceil(share * objects)), objects + 1)
-
-
-def _checked_frequency(min_support: int, min_frequency: float) -> Fraction:
-    if isinstance(min_support, bool) or not isinstance(min_support, Integral) or min_support < 0:
-        raise InputError(
-            f"min_support is a whole number of objects, not {min_support!r}; "
-            "for a fraction of the objects, use min_frequency"
-        )
-    share = fraction("min_frequency", min_frequency, "; for a number of objects, use min_support")
-    # 7% of 100 objects is 7, although 0.07 * 100 is a little more in floating point.
-    return Fraction(share).limit_denominator(10**12)
+    """Check a user's two thresholds, and give the number of objects that meets both."""
+    return Options(min_support, min_frequency=min_frequency).support_among(context.shape[0])

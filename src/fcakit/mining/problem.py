@@ -63,15 +63,20 @@ class Problem:
         return Orientation(self.context, self.order)
 
     @property
+    def height(self) -> int:
+        """The number of rows."""
+        return len(self.rows)
+
+    @property
     def has_rows(self) -> bool:
         """Whether a miner can find anything."""
-        return len(self.rows) >= self.min_weight
+        return self.height >= self.min_weight
 
     @property
     def most_concepts(self) -> float:
         """A bound that costs nothing: each concept has its own set of rows, and of elements."""
         frequent = np.count_nonzero(self.frequencies >= self.min_weight)
-        return 2.0 ** min(len(self.rows), int(frequent), 900) + 1
+        return 2.0 ** min(self.height, int(frequent), 900) + 1
 
     def empty_extent(self) -> Block | None:
         """The set of all elements, if it is in no row and still asked for. It comes last."""

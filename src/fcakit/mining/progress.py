@@ -1,5 +1,6 @@
 """The bar of a mining run, with the estimated number of concepts."""
 
+from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
@@ -15,10 +16,13 @@ _MOST_PROBES = 4096
 
 
 class MiningBar(Bar):
-    """Its total is the concepts that are passed, and an estimate of those ahead."""
+    """Its total is the concepts that are passed, and an estimate of those ahead, or ``least()``."""
 
-    def __init__(self, estimator: Estimator, span: Range, progress: bool | None) -> None:
+    def __init__(
+        self, estimator: Estimator, least: Callable[[], float], span: Range, progress: bool | None
+    ) -> None:
         super().__init__("Mining", progress)
+        self._least = least
         self._estimator, self._ahead, self._behind, self._due = estimator, span, 0, 0.0
 
     def update(self, found: int, piece: Piece[Any] | None) -> None:
@@ -32,7 +36,7 @@ class MiningBar(Bar):
         if perf_counter() >= self._due:
             began = perf_counter()
             self._estimator.refine(_MOST_PROBES, _PROBING * _REFRESH)
-            total = max(1, found, self._behind + self._estimator.count(*self._ahead))
+            total = max(1, found, self._least(), self._behind + self._estimator.count(*self._ahead))
             self.share = found / total
             self.text = f"{plural(found, 'concept')} of about {roughly(total)}"
             self._due = began + max(_REFRESH, min(2, (perf_counter() - began) / _PROBING))

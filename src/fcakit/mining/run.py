@@ -17,15 +17,16 @@ from fcakit.core.context import Context
 from fcakit.core.lectic import BEGINNING, END, Order, Position, Range, precedes
 from fcakit.core.sets import Sets, joined, offsets_of
 from fcakit.core.support.parallel import thread_count
-from fcakit.mining.estimate import Estimator, even_cuts, quick_count
+from fcakit.mining.estimate import Estimator, even_cuts, quick_count, subcontext_estimate
 from fcakit.mining.guard import Cost, Guard
-from fcakit.mining.options import Options, least_support
+from fcakit.mining.options import Options
 from fcakit.mining.problem import COUNT_ONLY, Output, Problem
 from fcakit.mining.progress import MiningBar
 from fcakit.mining.rrfca.partition import Partition
 from fcakit.mining.schedule.cuts import split
 from fcakit.mining.schedule.tasks import RangeTask
 from fcakit.mining.schedule.threads import Piece, RangePool
+from fcakit.mining.screenful import Total
 
 C = TypeVar("C")
 T = TypeVar("T")
@@ -33,6 +34,7 @@ T = TypeVar("T")
 # On a cluster, a step is long enough to dwarf its messages, and its result fits in one.
 _REMOTE_SECONDS, _REMOTE_CONCEPTS, _REMOTE_STREAMED = 1.0, 1 << 21, 1 << 17
 _TINY = 1 << 14  # crosses, and concepts
+_FEW_PROBES, _PROBES, _MANY = 8, 32, 1e7  # so many concepts are worth the better estimate
 _KEPT = Cost(advice="fcakit.stream and fcakit.write_store need little memory.")
 
 
@@ -47,21 +49,20 @@ class Run:
     """Where its first ranges meet, in lectic order."""
     partition: Partition | None = None
     """RRFCA's leads."""
+    remedy: str = ""
+    """What a refusal advises, where it cannot work out a minimum support from the problem."""
 
     @classmethod
-    def of(cls, context: Context, options: Options) -> "Run":
+    def of(cls, context: Context, options: Options, remedy: str = "") -> "Run":
         """Choose the order, and the leads if the method has any."""
         require_context(context)
-        support = least_support(context, options.min_support, options.min_frequency)
-        problem = Problem.plan(context, support, options.order)
-        span = cls.span_of(problem, options)
+        problem = Problem.plan(context, options.support_among(context.shape[0]), options.order)
+        run = cls(problem, cls.span_of(problem, options), options, remedy=remedy)
         if not options.method.primed:
-            return cls(problem, span, options)
-        partition = Partition(
-            problem, options.priming, thread_count(options.jobs), options.progress
-        )
+            return run
+        partition = Partition(problem, options.priming, run.jobs, options.progress)
         partition.report()
-        return cls(problem, span, options, partition.starts[1:], partition)
+        return replace(run, cuts=partition.starts[1:], partition=partition)
 
     @staticmethod
     def span_of(problem: Problem, options: Options) -> Range:
@@ -86,7 +87,7 @@ class Run:
     def estimate(self, probes: int) -> float:
         """About how many concepts there are. The error shrinks with the root of ``probes``."""
         self._estimator.refine(probes)
-        return self._estimator.count(*self.span)
+        return max(self._least, self._estimator.count(*self.span))
 
     @property
     def estimated(self) -> Problem:
@@ -97,6 +98,17 @@ class Run:
         """The number of concepts, or 0 if counting them would take long."""
         return quick_count(self.problem, self.span)
 
+    def total(self, exact: bool) -> Total:
+        """For a listing. With ``exact`` the concepts are counted, if that is quick."""
+
+        def count() -> int | float:
+            rough = self.estimate(_FEW_PROBES)
+            return (exact and self.quick_count()) or (
+                self.estimate(_PROBES) if exact or rough > _MANY else rough
+            )
+
+        return Total("concepts", self.problem.most_concepts, count)
+
     def reordered(self, order: Order) -> "Run":
         problem = Problem.plan(self.problem.context, self.problem.min_support, order)
         return replace(self, problem=problem)
@@ -106,6 +118,7 @@ class Run:
 
     def guard(self, cost: Cost, ranges: Sequence[Range] = ()) -> Guard:
         """A guard to give to the methods below, for a job with this cost for each concept."""
+        cost = replace(cost, suggest=lambda: self.remedy) if self.remedy else cost
         return Guard(self.estimated, cost, self.options, ranges or [self.span])
 
     def evenly_cut(self, counting: bool = False) -> "Run":
@@ -207,10 +220,14 @@ class Run:
     def _estimator(self) -> Estimator:
         return Estimator(self.estimated)
 
+    @cached_property
+    def _least(self) -> float:
+        return subcontext_estimate(self.estimated, [self.span])
+
     def _followed(
         self, pool: RangePool[Any, T], guard: Guard | None
     ) -> Generator[Piece[T], None, None]:
-        bar = MiningBar(self._estimator, self.span, self.options.progress)
+        bar = MiningBar(self._estimator, lambda: self._least, self.span, self.options.progress)
         with closing(pool.pieces()) as pieces, bar:
             for piece in pieces:
                 bar.update(pool.found, piece if self.options.method.lectic else None)

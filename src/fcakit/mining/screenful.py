@@ -17,7 +17,7 @@ import numpy as np
 from fcakit.core.errors import TooManyConceptsError
 from fcakit.core.support.display import in_bytes, roughly
 from fcakit.formats.output.records import Chunk
-from fcakit.mining.guard import room_at
+from fcakit.mining.guard import FORCING, room_at
 
 _HUGE_LINES, _HUGE_BYTES = 10_000, 1 << 22  # more than a terminal can scroll back
 _ENDLESS_BYTES = 1e10  # worth a remark in a pipe
@@ -40,9 +40,8 @@ class Total:
     advice: str = "--min-support keeps only the frequent ones."
 
     def spelled(self, count: int | float) -> str:
-        return (
-            f"{f'{count:,}' if isinstance(count, int) else 'about ' + roughly(count)} {self.noun}"
-        )
+        number = f"{count:,}" if isinstance(count, int) else f"about {roughly(count)}"
+        return f"{number} {self.noun}"
 
 
 def write_lines(
@@ -73,7 +72,7 @@ def write_lines(
             if facts := _facts_if_over(_ERROR * free, total, line_size):
                 raise TooManyConceptsError(
                     f"there are {facts}, and {in_bytes(free)} of disk are free. "
-                    f"{total.advice} --force (force=True) goes on regardless."
+                    f"{total.advice} {FORCING}"
                 )
         file.writelines(head)
         head.clear()

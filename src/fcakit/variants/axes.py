@@ -1,22 +1,13 @@
-"""Columns of quantities as chains of thresholds, and about how many boxes they have."""
+"""Columns of quantities as chains of thresholds."""
 
-from collections.abc import Sequence
-from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from fcakit.compiled.types import Flags, Floats
-from fcakit.core.context import Context
 from fcakit.core.errors import InputError
-from fcakit.core.labels import Labels
-from fcakit.core.sets import Sets
 from fcakit.scaling.values import warn_of_strays
 from fcakit.tables.column import Column
-
-_GROUPS, _SAMPLES = 3, 16  # the median of a few means is hardly ever far too high
-_MOST_AXES = 24  # these have boxes enough to tell that a job is hopeless
-_FREEDOM = 0.35  # each later bound is guessed to have the spare rows to this power as choices
 
 
 class Axis(NamedTuple):
@@ -58,47 +49,3 @@ class Axis(NamedTuple):
         if high == len(texts) - 1:
             return f"{name}≥{texts[low]}"
         return f"{texts[low] + '≤' if low else ''}{name}≤{texts[high]}"
-
-
-class AxisContext(Context):
-    """The crisp context of some axes. It offers `Estimator` a second opinion."""
-
-    def __init__(self, rows: Sets, objects: Labels, axes: Sequence[Axis]) -> None:
-        super().__init__(rows, objects)
-        whole = [axis.cells for axis in axes if axis.skipped] or [a.cells for a in axes[:1]]
-        cells = np.array(whole[:_MOST_AXES]).reshape(min(len(whole), _MOST_AXES), len(rows))
-        cells = cells[:, ~np.isnan(cells).any(axis=0)]
-        vars(self)["_estimate"] = cache(partial(estimated_boxes, cells))
-
-
-def estimated_boxes(cells: Floats, min_support: int) -> float:
-    """Knuth's estimate for a table with a row for each axis. Equal values make it too low."""
-    if cells.shape[1] < max(1, min_support):
-        return 0.0
-    random, sides = np.random.default_rng(0), [side for line in cells for side in (line, -line)]
-    counts = [
-        _sample(sides, cells.shape[1], min_support, random) for _ in range(_GROUPS * _SAMPLES)
-    ]
-    return float(np.median(np.reshape(counts, (_GROUPS, -1)).mean(axis=1)))
-
-
-def _sample(sides: list[Floats], size: int, min_support: int, random: np.random.Generator) -> float:
-    """Draw a box bound by bound, and give the inverse of its probability.
-
-    A row that lies on a bound is pinned: later bounds must leave it inside, so the box is tight.
-    """
-    rows, count = np.arange(size), 1.0
-    pinned: list[int] = []
-    for k, side in enumerate(sides):
-        rows = rows[np.argsort(side[rows], kind="stable")]
-        values, starts = np.unique(side[rows], return_index=True)
-        limit = side[pinned].min(initial=np.inf)
-        starts = starts[(values <= limit) & (len(rows) - starts >= min_support)]
-        spare = len(rows) - starts - max(min_support, len(pinned)) + 1
-        weights = (spare / spare[0]) ** (_FREEDOM * (len(sides) - 1 - k))
-        choice = random.choice(len(starts), p=weights / weights.sum())
-        count *= weights.sum() / weights[choice]
-        rows = rows[starts[choice] :]
-        if side[rows[0]] < limit:
-            pinned.append(rows[0])
-    return count

@@ -18,10 +18,8 @@ from fcakit.core.results import Record
 from fcakit.core.sets import Sets
 from fcakit.formats.api import read_table
 from fcakit.mining.encoded import Decoded, Decoding, Encoded
-from fcakit.mining.estimate import quick_count
 from fcakit.mining.guard import Cost
 from fcakit.mining.memory import require_memory
-from fcakit.mining.problem import COUNT_ONLY
 from fcakit.mining.run import Run
 from fcakit.mining.screenful import Total
 from fcakit.tables.table import Table, table_of
@@ -29,7 +27,6 @@ from fcakit.tables.table import Table, table_of
 T = TypeVar("T")
 
 _CELL_BYTES = 16  # of an encoding: its dense table, its rows and columns, and the engine's copy
-_PROBES = 32
 
 
 class Recoded(Decoded[Record, Any]):
@@ -68,42 +65,33 @@ class OneEncoding(Encoded[Decoding]):
 
 @dataclass(frozen=True)
 class DecodingJob:
-    """A run on an encoding.
-
-    :param keep: picks the concepts that are wanted, if the run finds more.
-    :param suggest: the guard's remedy, if supports in the encoding are not the user's.
-    """
+    """A run on an encoding. ``keep`` picks the concepts that are wanted, if the run finds more."""
 
     run: Run
     decode: Callable[[Concepts], Any]
     keep: Callable[[Concepts], Flags] | None = None
-    suggest: Callable[[], str] | None = None
 
     def count(self) -> int:
-        if self.keep:
-            return sum(self.batches(len, extents=True))
-        guard = self.run.guard(Cost(suggest=self.suggest))
-        return sum(piece.found for piece in self.run.pieces(COUNT_ONLY, len, guard=guard))
+        if not self.keep:
+            return self.run.count()
+        return sum(self.run.batches(lambda b: len(self.kept(b)), True, self.run.guard(Cost())))
 
     def concepts(self) -> Any:
-        cost = Cost(advice="fcakit.stream needs little memory.", suggest=self.suggest)
-        return self.decode(self.kept(self.run.concepts(self.run.guard(cost))))
+        guard = self.run.guard(Cost(advice="fcakit.stream needs little memory."))
+        return self.decode(self.kept(self.run.concepts(guard)))
 
     def batches(
         self, finish: Callable[[Any], T], extents: bool = False
     ) -> Generator[T, None, None]:
         return self.run.batches(lambda batch: finish(self.decode(self.kept(batch))), extents)
 
-    def total(self) -> Total:
-        run = self.run
+    def total(self, exact: bool) -> Total:
+        crisp = self.run.total(exact)
 
         def count() -> int | float:
-            if not (known := quick_count(run.problem, run.span)):
-                return run.estimate(_PROBES)
-            quiet = replace(run, options=replace(run.options, progress=False))
-            return replace(self, run=quiet).count() if self.keep else known
+            return self.count() if isinstance(found := crisp.count(), int) else found
 
-        return Total("concepts", run.problem.most_concepts, count)
+        return replace(crisp, count=count) if self.keep else crisp
 
     def kept(self, crisp: Concepts) -> Concepts:
         if not self.keep or not len(crisp):

@@ -14,11 +14,11 @@ from fcakit.compiled.bits import pointer, popcount
 from fcakit.compiled.jit import kernel
 from fcakit.compiled.types import Flags, Int64s, Words
 from fcakit.core.context import Context
-from fcakit.core.inclusion import maximal
+from fcakit.core.inclusion import distinct, maximal, representatives
 from fcakit.core.labels import Labels
 from fcakit.core.sets import Sets
 from fcakit.variants.family import Links
-from fcakit.variants.rounds import Growth, RelationalAttributes, equal_rows, first_rows
+from fcakit.variants.rounds import Growth, RelationalAttributes
 
 _READABLE = 80  # letters; a longer description gives way to a shorter list of the objects
 
@@ -61,7 +61,8 @@ def _telling(links: Links, extents: Flags, columns: Flags) -> Int64s:
     if not quantifier.of_links and quantifier.share < 1:  # no such attribute implies another
         return np.arange(len(columns))
     # A link into a concept is one into each larger concept. To contain one is the reverse.
-    strength, groups = Sets.from_dense(extents ^ quantifier.of_links), equal_rows(columns)
+    strength = Sets.from_dense(extents ^ quantifier.of_links)
+    groups = representatives(Sets.from_dense(columns))
     owners = np.r_[strength.owners, np.arange(len(groups))]
     members = np.r_[strength.members, strength.width + groups]  # so only equals are compared
     return maximal(Sets.from_pairs(owners, members, len(groups), strength.width + len(groups)))
@@ -70,7 +71,7 @@ def _telling(links: Links, extents: Flags, columns: Flags) -> Int64s:
 def _descriptions(name: str, growth: Growth, round: int, attributes: list[str]) -> list[str]:
     extents, columns = growth.extents[round], growth.columns(round)
     order = np.argsort(list(map(len, attributes)), kind="stable")
-    order = order[first_rows(columns[order])]  # of equally good attributes, the shortest wins
+    order = order[distinct(Sets.from_dense(columns[order]))]  # of equal ones, the shortest stays
     chosen = np.full((len(extents), 1 + _READABLE // 2), -1, np.int64)
     everything = BitMatrix.from_dense(np.ones((1, extents.shape[1]), np.bool_)).bits[0]
     wanted, given = (BitMatrix.from_dense(table).bits for table in (extents, columns[order]))

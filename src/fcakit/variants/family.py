@@ -13,6 +13,7 @@ from fcakit.core.constructions.base import require_context
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.sets import Sets
+from fcakit.variants.decoding import table_in
 
 _QUANTIFIER = re.compile(r"exist(?:(Forall|Contains)(?:N(\d{1,3}(?:\.\d{1,3})?))?)?", re.IGNORECASE)
 
@@ -100,8 +101,6 @@ def _checked(contexts: Mapping[str, Context], relation: Relation) -> Links:
         starts, ends = sources.locate(pairs.objects), targets.locate(pairs.attributes)
         owners, members = starts[rows.owners], ends[rows.members]
     else:
-        from fcakit.variants.decoding import table_in
-
         listed = list(pairs) if isinstance(pairs, set | zip | tuple) else pairs
         columns = table_in({0: [], 1: []} if isinstance(listed, list) and not listed else listed)
         sides = [column.coded for column in columns.columns if column.name]

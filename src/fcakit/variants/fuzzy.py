@@ -29,6 +29,7 @@ from fcakit.variants.grades import Degrees, Graded, Grades, chain_of, degrees_in
 Logic = Literal["godel", "lukasiewicz", "one-sided"]
 
 _ROUNDING = 1e-9  # of a sum of degrees
+_REMEDY = "Fewer grades, or a higher --min-support (min_support), leave fewer."
 _PLAIN_LETTERS = str.maketrans({"ö": "o", "ł": "l", "_": "-", " ": "-"})
 
 
@@ -202,10 +203,8 @@ class FuzzyContext(OneEncoding[FuzzyConcepts]):
         def keep(crisp: Concepts) -> Flags:
             return np.asarray(self._supports(crisp) >= least)
 
-        run = Run.of(self._crisp, replace(given, min_support=support, min_frequency=0.0))
-        advice = "Fewer grades, or a higher --min-support (min_support), leave fewer."
-        exact = self._even or not support
-        return DecodingJob(run, self._decoded, None if exact else keep, lambda: advice)
+        run = Run.of(self._crisp, replace(given, min_support=support, min_frequency=0.0), _REMEDY)
+        return DecodingJob(run, self._decoded, None if self._even or not support else keep)
 
     def _supports(self, crisp: Concepts) -> Any:
         if self.logic == "one-sided":

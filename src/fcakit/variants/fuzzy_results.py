@@ -24,6 +24,8 @@ from fcakit.rules.reasoning import Theory
 from fcakit.variants.decoding import Recoded
 from fcakit.variants.grades import Degrees, Graded, places_of
 
+_DRAWN_WHOLE = 200  # of more concepts, `draw` shows a part, with counts that would be of pairs
+
 
 @dataclass(frozen=True, repr=False)
 class FuzzyConcept:
@@ -183,9 +185,8 @@ class FuzzyImplications(Implications):
         """
         graded = self._graded
         held = graded.places <= places_of(attributes, graded.plain, graded.chain)[graded.owners]
-        return graded.decoded(Sets.from_dense(self._theory.closures(Sets.from_dense(held[None]))))[
-            0
-        ]
+        closed = self._theory.closures(Sets.from_dense(held[None]))
+        return graded.decoded(Sets.from_dense(closed))[0]
 
     def abridged(self) -> "FuzzyImplications":
         """These implications, which name only the greatest grades already.
@@ -206,9 +207,6 @@ class FuzzyImplications(Implications):
 
     def _take(self, indices: Int64s) -> "FuzzyImplications":
         return FuzzyImplications(self._columns.take(indices), self._graded)
-
-
-_DRAWN_WHOLE = 200  # of more concepts, `draw` shows a part, with counts that would be of pairs
 
 
 def _downward(graded: Graded) -> tuple[Sets, Sets]:

@@ -16,14 +16,14 @@ from fcakit.core.results import Field, NamedSets
 from fcakit.core.sets import Sets, offsets_of
 from fcakit.core.support.display import plural, shortened
 from fcakit.mining.encoded import options_of
-from fcakit.mining.options import Options, least_support
+from fcakit.mining.options import Options
 from fcakit.mining.run import Run
 from fcakit.order.measures.ranking import Ranking
 from fcakit.order.measures.top import top
 from fcakit.scaling.fitted import Scales, Scaling, specs_of
 from fcakit.tables.guess.columns import headed_codes, is_quantity
 from fcakit.tables.table import Table
-from fcakit.variants.axes import Axis, AxisContext
+from fcakit.variants.axes import Axis
 from fcakit.variants.decoding import (
     DecodingJob,
     OneEncoding,
@@ -146,7 +146,7 @@ class IntervalContext(OneEncoding[IntervalConcepts]):
         lengths = np.r_[sizes, np.ones(others.shape[1], np.int64)]
         self._chains = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
         crosses = np.hstack([*(axis.crosses() for axis in self._axes), others.to_numpy()])
-        self._crisp = AxisContext(Sets.from_dense(crosses), others._object_labels, self._axes)
+        self._crisp = Context(Sets.from_dense(crosses), others._object_labels)
 
     @property
     def objects(self) -> tuple[str, ...]:
@@ -193,7 +193,7 @@ class IntervalContext(OneEncoding[IntervalConcepts]):
         return DecodingJob(run, self._decoded)
 
     def _least(self, options: Options) -> int:
-        return max(1, least_support(self._crisp, options.min_support, options.min_frequency))
+        return max(1, options.support_among(self.shape[0]))
 
     def _decoded(self, crisp: Concepts) -> IntervalConcepts:
         return IntervalConcepts(self, crisp)

@@ -11,7 +11,7 @@ context. Apart from those with an empty set, its concepts are those of its block
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from math import inf
 from time import thread_time
 from typing import Any, NamedTuple, TypeVar
@@ -29,7 +29,8 @@ from fcakit.core.sets import Sets, joined
 from fcakit.core.support.display import duration, in_bytes, plural
 from fcakit.core.support.machine import free_memory
 from fcakit.core.support.progress import Bar
-from fcakit.mining.guard import TOO_LONG, Cost
+from fcakit.mining.estimate import Estimator
+from fcakit.mining.guard import FORCING, TOO_LONG
 from fcakit.mining.options import Options
 from fcakit.mining.run import Run
 from fcakit.mining.screenful import Total
@@ -37,8 +38,9 @@ from fcakit.mining.screenful import Total
 T = TypeVar("T")
 
 _ADVICE = "--min-sizes (min_sizes) keeps only the large ones."
-_COST = Cost(suggest=lambda: _ADVICE)
-_QUIET, _PROBES = 1.5, 64  # seconds before a job's pace is judged, and the probes for that
+_QUIET, _PROBES = 1.5, 64  # seconds before a job's pace is judged, and the probes of an estimate
+_SAMPLE = 2048  # inner concepts, of which few may be triconcepts
+_FEW = 2e6  # inner concepts that are quick to count
 _ERROR = 10  # how many times too long a forecast may be, since inner contexts differ widely
 _COPIES = 2  # of the result, while its batches are joined
 
@@ -58,23 +60,6 @@ class _Diagonal(NamedTuple):
     """What each row and column stands for."""
 
 
-class _Pace:
-    """Stops a job that would take over a day, if all outer concepts are like those so far."""
-
-    def __init__(self, outer: Run) -> None:
-        self._outer, self._began, self._due = outer, 0.0, _QUIET
-
-    def check(self, begun: int) -> None:
-        self._began = self._began or thread_time()  # only now, after it has had to compile
-        if (spent := thread_time() - self._began) > self._due:
-            self._due *= 2
-            if (seconds := spent / begun * self._outer.estimate(_PROBES)) > _ERROR * TOO_LONG:
-                raise TooManyConceptsError(
-                    f"at this pace, the triconcepts would take about {duration(seconds)}. "
-                    f"{_ADVICE} --force (force=True) goes on regardless."
-                )
-
-
 class NestedMining:
     """The `Job` of a triadic context.
 
@@ -91,6 +76,7 @@ class NestedMining:
         result: Callable[[Sequence[Sets]], Any],
     ) -> None:
         self._options, self._result, self._shape = options, result, shape
+        self._quiet = replace(options, min_frequency=0.0, progress=False)
         shortest, middle, longest = np.argsort(shape, kind="stable").tolist()
         self._sides = shortest, longest, middle
         layers, rows, columns = triples[list(self._sides)]
@@ -98,8 +84,10 @@ class NestedMining:
         self._least = [least[side] for side in self._sides]
         cells, which = np.unique(rows * self._width + columns, return_inverse=True)
         self._rows, self._columns = np.divmod(cells, max(1, self._width))
-        self._outer = Context(Sets.from_pairs(layers, which, shape[shortest], len(cells)))
-        self._holders = BitMatrix.of_columns(self._outer._rows)
+        outer = Context(Sets.from_pairs(layers, which, shape[shortest], len(cells)))
+        self._holders = BitMatrix.of_columns(outer._rows)
+        # On one thread the outer batches, and so the order of the result, are always the same.
+        self._outer = Run.of(outer, replace(self._quiet, min_support=self._least[0], jobs=1))
 
     def count(self) -> int:
         return sum(self._mined(None))
@@ -124,32 +112,53 @@ class NestedMining:
     ) -> Generator[T, None, None]:
         return self._mined(lambda sides: finish(self._result(sides)))
 
-    def total(self) -> Total:
-        return Total("triconcepts", 0, self.count, _ADVICE)
+    def total(self, exact: bool) -> Total:
+        def count() -> int | float:
+            inner, kept = self._estimates
+            return self.count() if exact and inner < _FEW else kept
+
+        return Total("triconcepts", inf, count, _ADVICE)
+
+    @cached_property
+    def _estimates(self) -> tuple[float, float]:
+        """About how many inner concepts and triconcepts there are, from a sample of each round."""
+        outer = Estimator(self._outer.problem)
+        outer.refine(_PROBES)
+        diagonal = self._diagonal(contexts := outer.sample(_PROBES))
+        inner = Estimator(self._inner(diagonal).problem)
+        inner.refine(_SAMPLE)
+        total = outer.count() / max(1, len(contexts)) * inner.count()
+        drawn, kept, _ = self._checked(diagonal, None, inner.sample(_SAMPLE))
+        return total, total * (kept + 1) / (drawn + 1)
 
     def _mined(self, finish: Callable[[list[Sets]], Any] | None) -> Generator[Any, None, None]:
         """What ``finish`` makes of each batch, or without it the batch's length."""
-        options = replace(self._options, min_frequency=0.0, progress=False)
-        # On one thread the outer batches, and so the order of the result, are always the same.
-        outer = Run.of(self._outer, replace(options, min_support=self._least[0], jobs=1))
-        diagonals = outer.batches(self._diagonal, extents=True)
-        pace = None if options.force else _Pace(outer)
+        diagonals = self._outer.batches(self._diagonal, extents=True)
+        found, visited, began, due = 0, 0, 0.0, inf if self._options.force else _QUIET
         with Bar("Mining", self._options.progress) as bar, closing(diagonals):
-            found, begun = 0, 0
-            for mined, diagonal in diagonals:
-                begun += mined
-                inner = Run.of(diagonal.context, replace(options, min_support=self._least[1]))
+            for diagonal in diagonals:
                 check = partial(self._checked, diagonal, finish)
-                with closing(
-                    inner.batches(check, True, inner.guard(_COST) if pace else None)
-                ) as batches:
-                    for count, content in batches:
-                        bar.text = plural(found := found + count, "triconcept")
-                        if pace:
-                            pace.check(begun)
+                with closing(self._inner(diagonal).batches(check, extents=True)) as batches:
+                    for mined, kept, content in batches:
+                        found, visited = found + kept, visited + mined
+                        bar.text = plural(found, "triconcept")
+                        began = began or thread_time()  # only now, after it has had to compile
+                        if (spent := thread_time() - began) > due:
+                            due *= 2
+                            self._require_time(spent / visited)
                         yield content
 
-    def _diagonal(self, batch: Concepts) -> tuple[int, _Diagonal]:
+    def _require_time(self, pace: float) -> None:
+        if (seconds := pace * self._estimates[0]) > _ERROR * TOO_LONG:
+            raise TooManyConceptsError(
+                f"at this pace, the triconcepts would take about {duration(seconds)}. "
+                f"{_ADVICE} {FORCING}"
+            )
+
+    def _inner(self, diagonal: _Diagonal) -> Run:
+        return Run.of(diagonal.context, replace(self._quiet, min_support=self._least[1]))
+
+    def _diagonal(self, batch: Concepts) -> _Diagonal:
         outer = batch[batch.intent_sizes >= self._least[1] * self._least[2]]
         intents = outer._intent_sets()
         cells, blocks = intents.members, intents.owners.astype(np.int64)
@@ -161,18 +170,15 @@ class NestedMining:
         context = Context(Sets.from_pairs(owners, members, len(rows), len(columns)))
         blocks, rows = np.divmod(rows, max(1, self._height))
         columns %= max(1, self._width)
-        return len(batch), _Diagonal(context, cells, blocks, outer._extent_sets(), rows, columns)
+        return _Diagonal(context, cells, blocks, outer._extent_sets(), rows, columns)
 
     def _checked(
         self, diagonal: _Diagonal, finish: Callable[[list[Sets]], Any] | None, inner: Concepts
-    ) -> tuple[int, Any]:
-        if len(small := np.flatnonzero(inner.intent_sizes < self._least[2])):
-            inner = inner[np.delete(np.arange(len(inner)), small)]
-        extents, intents, crosses = (
-            inner._extent_sets(),
-            inner._intent_sets(),
-            diagonal.context._rows,
-        )
+    ) -> tuple[int, int, Any]:
+        """The numbers of inner concepts and of triconcepts, and what `_mined` gives for them."""
+        mined, crosses = len(inner), diagonal.context._rows
+        inner = inner if (large := inner.intent_sizes >= self._least[2]).all() else inner[large]
+        extents, intents = inner._extent_sets(), inner._intent_sets()
         blocks = diagonal.blocks[extents.members[extents.offsets[:-1]]]
         kept = np.empty(len(inner), np.bool_)
         boxes = _Boxes(extents.offsets, extents.members, intents.offsets, intents.members)
@@ -181,14 +187,14 @@ class NestedMining:
         _find_maximal(boxes, diagonal.layers.sizes[blocks], cube, shared, kept)
         chosen = np.flatnonzero(kept)
         if finish is None:
-            return len(chosen), len(chosen)
+            return mined, len(chosen), len(chosen)
         extents, intents = extents.take(chosen), intents.take(chosen)
         found = (
             diagonal.layers.take(blocks[chosen]),
             Sets(extents.offsets, diagonal.rows[extents.members], self._height),  # type: ignore[arg-type]
             Sets(intents.offsets, diagonal.columns[intents.members], self._width),  # type: ignore[arg-type]
         )
-        return len(chosen), finish([found[self._sides.index(side)] for side in range(3)])
+        return mined, len(chosen), finish([found[self._sides.index(side)] for side in range(3)])
 
 
 class _Boxes(NamedTuple):

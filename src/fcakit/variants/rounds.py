@@ -11,12 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakit.compiled.types import Flags, Int64s
+from fcakit.compiled.types import Flags
 from fcakit.core.concepts import Concepts
 from fcakit.core.context import Context
+from fcakit.core.derivation import transpose
 from fcakit.core.errors import TooManyConceptsError
+from fcakit.core.inclusion import distinct
 from fcakit.core.sets import Sets
 from fcakit.core.support.progress import Bar
+from fcakit.mining.guard import FORCING
 from fcakit.mining.memory import require_memory
 from fcakit.mining.options import Options
 from fcakit.mining.run import Run
@@ -45,7 +48,6 @@ class Growth:
     scaled: list[RelationalAttributes] = field(default_factory=list)
     extents: dict[int, Flags] = field(default_factory=dict)
     """By round, the extents that appeared in it. They are kept only for a relation's target."""
-    _known: set[bytes] = field(default_factory=set)
 
     def columns(self, round: int) -> Flags:
         """A row for each attribute that exists in a round."""
@@ -54,30 +56,26 @@ class Growth:
 
     def mine(self, name: str, round: int, aoc: bool, most: float, options: Options) -> bool:
         """Note the new extents, and tell whether there are any."""
-        columns = self.columns(round)
-        context = Context(Sets.from_dense(columns[first_rows(columns)].T))
-        parts: list[Flags] = []
+        columns = Sets.from_dense(self.columns(round))
+        context = Context(transpose(columns.take(distinct(columns))))
+        parts = list(self.extents.values())
+        known = found = sum(map(len, parts))
         if aoc:
-            parts.append(self._new(_extents(aoc_poset(context))))
+            parts.append(_extents(aoc_poset(context)))
         else:
             with closing(Run.of(context, options).batches(_extents, extents=True)) as batches:
                 for extents in batches:
-                    parts.append(self._new(extents))
-                    if len(self._known) > most:
+                    parts.append(extents)
+                    if (found := found + len(extents)) > known + most:
                         break
-        if len(self._known) > most:
+        extents = np.vstack(parts)
+        if len(firsts := distinct(Sets.from_dense(extents))) > most:
             raise TooManyConceptsError(
                 f"the family keeps growing: in round {round}, {name!r} has over {most:,} concepts, "
-                f"and each would become an attribute. {_ADVICE} --force (force=True) goes on."
+                f"and each would become an attribute. {_ADVICE} {FORCING}"
             )
-        self.extents[round] = np.vstack(parts)
-        return len(self.extents[round]) > 0
-
-    def _new(self, extents: Flags) -> Flags:
-        keys = _keys(extents)
-        new = np.array([key not in self._known for key in keys], np.bool_)
-        self._known.update(keys)
-        return extents[new]
+        self.extents[round] = extents[firsts[known:]]
+        return len(firsts) > known
 
 
 def grown(
@@ -109,23 +107,6 @@ def grown(
                 family[links.source].scaled.append(RelationalAttributes(links, round, columns))
                 changed.add(links.source)
     return family, round
-
-
-def first_rows(table: Flags) -> Int64s:
-    """The rows that equal no earlier one."""
-    return np.unique(equal_rows(table))
-
-
-def equal_rows(table: Flags) -> Int64s:
-    """For each row, the first one that equals it."""
-    firsts: dict[bytes, int] = {}
-    return np.fromiter(map(firsts.setdefault, _keys(table), count()), np.int64, len(table))
-
-
-def _keys(table: Flags) -> list[bytes]:
-    packed = np.packbits(table, axis=1)
-    data, size = packed.tobytes(), packed.shape[1]
-    return [data[k * size : (k + 1) * size] for k in range(len(table))]
 
 
 def _extents(concepts: Concepts) -> Flags:

@@ -16,7 +16,6 @@ from fcakit.core.sets import Sets
 from fcakit.core.support.display import plural
 from fcakit.formats.api import Hints
 from fcakit.mining.encoded import Decoded, Encoded, options_of
-from fcakit.mining.options import least_support
 from fcakit.variants.nested import NestedMining
 from fcakit.variants.triples import triples_in
 
@@ -177,8 +176,7 @@ class TriadicContext(Encoded[Triconcepts]):
         if given.method.name != "auto" or given.order != "auto" or given.client is not None:
             raise InputError("a triadic context takes no method, order or cluster")
         least = [max(1, whole("each of min_sizes", size, 0)) for size in sizes]
-        objects = Context(Sets.from_dense(np.empty((self.shape[0], 0), np.bool_)))
-        least[0] = max(least[0], least_support(objects, given.min_support, given.min_frequency))
+        least[0] = max(least[0], given.support_among(self.shape[0]))
         given = replace(given, force=True) if caller == "stream" else given  # it may stop early
         return NestedMining(
             self._triples, self.shape, least, given, lambda sides: Triconcepts(self, sides)

@@ -14,6 +14,7 @@ from fcakit.cli.options import common
 from fcakit.cli.options.source import takes_file
 from fcakit.cli.options.variants import Variant, takes_variants
 from fcakit.core.support.display import plural, visible
+from fcakit.core.support.files import writing
 
 if TYPE_CHECKING:
     from fcakit.core.context import Context
@@ -134,7 +135,7 @@ def mine(
     else:
         context, settings["objects"] = _read(reading, more, prime_from)
     if as_itemsets:
-        with common.opened(output) as file:
+        with writing(output) as file:
             found = fcakit.itemsets(
                 context, kind, *min_support, max_length, progress=progress, force=force
             )
@@ -158,7 +159,7 @@ def mine(
             stored = fcakit.write_store(context, store, **settings)
             click.echo(f"{visible(str(store))} holds {plural(len(stored), 'concept')}.", err=True)
         elif count_only:
-            with common.opened(output) as file:
+            with writing(output) as file:
                 file.write(b"%d\n" % fcakit.count(context, **settings))
         elif top and variant:
             boxes = context.top(top, by or "stability", **settings)

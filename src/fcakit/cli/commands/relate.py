@@ -9,6 +9,7 @@ import click
 import fcakit
 from fcakit.cli.command import command
 from fcakit.cli.options import common
+from fcakit.core.support.files import writing
 
 if TYPE_CHECKING:
     from fcakit.formats.output.styles import Style
@@ -74,5 +75,5 @@ def relate(
         )
     else:
         document = {"rounds": lattices.rounds, "lattices": lattices._rows()}
-        with common.opened(output) as opened:
+        with writing(output) as opened:
             opened.write(f"{json.dumps(document) if as_json else lattices}\n".encode())

@@ -10,6 +10,7 @@ import fcakit
 from fcakit.cli.command import command
 from fcakit.cli.options import common
 from fcakit.core.errors import FcakitError
+from fcakit.core.support.files import writing
 
 if TYPE_CHECKING:
     from fcakit.formats.output.styles import Style
@@ -79,7 +80,7 @@ def search(
         found, likeness = query.best(names(like), top or 10)
         measure = "similarity", likeness.tolist()
     if count_only:
-        with common.opened(output) as file:
+        with writing(output) as file:
             file.write(b"%d\n" % (query.count() if found is None else len(found)))
     elif found is None:
         query.write(output, style, extents=extents, force=force)

@@ -24,7 +24,7 @@ from fcakit.formats.output.records import Digits, LinePart, Spelled, Writer, jso
 from fcakit.formats.output.styles import by_ending
 from fcakit.mining.boxing.division import BoxBatch, Choice
 from fcakit.mining.boxing.single import Box
-from fcakit.mining.guard import TOO_LONG
+from fcakit.mining.guard import FORCING, TOO_LONG
 from fcakit.mining.screenful import Total, headed, write_lines
 
 _ENDINGS = {"": "text", ".txt": "text", ".csv": "csv", ".json": "json"}
@@ -185,10 +185,8 @@ class Boxes(Result[Box, "Boxes"]):
                     yield held[-1]
                     continue
                 for k, box in enumerate(batch.boxes()):
-                    bar.share, parts = (
-                        (done + k / len(batch.numbers)) / attributes,
-                        choice.divided(box),
-                    )
+                    bar.share = (done + k / len(batch.numbers)) / attributes
+                    parts = choice.divided(box)
                     while some := list(islice(parts, _DIVIDED_AT_ONCE)):
                         yield BoxBatch.of(self.context, some)
         self._held = held if choice.depth == 1 else None
@@ -218,8 +216,7 @@ class Boxes(Result[Box, "Boxes"]):
         if (made := self._choice.estimates[0]) > 2 * most:
             raise TooManyConceptsError(
                 f"at this depth there are about {roughly(made)} boxes, which would take over "
-                f"{duration(made * _SECONDS_TO_DIVIDE)}. {_ADVICE} "
-                "--force (force=True) goes on regardless."
+                f"{duration(made * _SECONDS_TO_DIVIDE)}. {_ADVICE} {FORCING}"
             )
 
 

@@ -18,7 +18,8 @@ from fcakit.mining.options import Options
 from fcakit.mining.partitioned.files import Encoding, PartitionFile
 
 T = TypeVar("T")
-Errand = Callable[["Holding", list[int]], T]
+Errand = Callable[..., T]
+"""Work on a `Holding`, for the files with some ``numbers``."""
 
 _LOOK, _FETCH = 0.5, 20.0  # seconds between looks at the workers, and for a result to travel
 _RESTART = 30.0  # seconds for a lost worker to come back, if no other sees its files
@@ -120,7 +121,7 @@ class Workers(Holders):
         for k in numbers:
             shares[self._owners[k]].append(k)
         return [
-            (self._residence.submit(partial(_with_files, work, own), worker), worker, work, own)
+            (self._residence.submit(partial(work, numbers=own), worker), worker, work, own)
             for worker, own in shares.items()
         ]
 
@@ -188,10 +189,6 @@ def _sizes(paths: Mapping[int, str]) -> dict[int, int]:
         with suppress(OSError):
             sizes |= {k: Path(path).stat().st_size} if Path(path).is_file() else {}
     return sizes
-
-
-def _with_files(work: Errand[T], numbers: list[int], holding: Holding) -> T:
-    return work(holding, numbers)
 
 
 def _on_file(work: Callable[[PartitionFile], T], holding: Holding, numbers: list[int]) -> T:

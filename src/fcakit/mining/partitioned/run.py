@@ -2,8 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
 from hashlib import sha256
 from math import ceil
@@ -18,12 +18,11 @@ from fcakit.core.blocks import Block
 from fcakit.core.constructions.rowless import RowlessContext
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
-from fcakit.core.lectic import Order, Range
+from fcakit.core.lectic import Order
 from fcakit.core.sets import MAX_SIDE, Sets, joined
 from fcakit.core.support.parallel import in_order
-from fcakit.mining.guard import Cost, Guard
 from fcakit.mining.methods import Work
-from fcakit.mining.options import Options, least_support
+from fcakit.mining.options import Options
 from fcakit.mining.partitioned.counting import QueryBatch, local_closures, local_supports
 from fcakit.mining.partitioned.encoding import Agreement, agree
 from fcakit.mining.partitioned.files import Encoding, PartitionFile
@@ -46,33 +45,25 @@ class PartitionedProblem(Problem):
     """The size of the longest row."""
 
     @property
-    def has_rows(self) -> bool:
-        return self.context.shape[0] >= self.min_weight
-
-    @property
-    def most_concepts(self) -> float:
-        frequent = np.count_nonzero(self.frequencies >= self.min_weight)
-        return 2.0 ** min(self.context.shape[0], int(frequent), 900) + 1
+    def height(self) -> int:
+        return self.context.shape[0]
 
     def empty_extent(self) -> Block | None:
-        in_a_row = self.context.shape[0] and self.longest == self.rows.width
+        in_a_row = self.height and self.longest == self.rows.width
         return None if in_a_row else super().empty_extent()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PartitionedRun(Run):
-    sample: Any = None
-    """A `Context` of some of the rows."""
-    holders: Any = field(default=None, repr=False)
+    sample: Context
+    """Some of the rows."""
+    holders: Holders
+    remedy: str = "A higher --min-support (min_support) leaves fewer."
 
     @cached_property
     def estimated(self) -> Problem:
-        share = self.sample.shape[0] / max(1, self.problem.context.shape[0])
+        share = self.sample.shape[0] / max(1, self.problem.height)
         return Problem.plan(self.sample, ceil(share * self.problem.min_support), self.problem.order)
-
-    def guard(self, cost: Cost, ranges: Sequence[Range] = ()) -> Guard:
-        advice = "A higher --min-support (min_support) leaves fewer."
-        return super().guard(replace(cost, suggest=lambda: advice), ranges)
 
     def quick_count(self) -> int:
         return 0
@@ -102,24 +93,21 @@ def run_over(holders: Holders, options: Options) -> Run:
     assert isinstance(supports, np.ndarray)
     digest = sha256(repr((attributes.names, supports.tolist(), checksums)).encode()).hexdigest()
     context = RowlessContext(objects, attributes, int(supports.sum()), digest)
-    support = least_support(context, options.min_support, options.min_frequency)
+    support = options.support_among(objects)
     squares, order = sum(own.squared_sizes for own in totals), options.order
-    if isinstance(order, Order) and order.side == "objects":
-        return _gathered(holders, agreement, context, options)
-    if order == "auto" and faster_transposed(supports, squares, support):
+    wide = order == "auto" and faster_transposed(supports, squares, support)
+    if wide or (isinstance(order, Order) and order.side == "objects"):
         return _gathered(holders, agreement, context, options)
     sample = Context(joined([own.sample for own in totals], encoding.width), None, attributes)
     order = rarest_first(supports) if order == "auto" else Problem.plan(sample, 0, order).order
+    no_rows, longest = Sets.from_lists([], encoding.width), max(own.longest for own in totals)
     problem = PartitionedProblem(
-        *(context, support, order, Sets.from_lists([], encoding.width), supports),
-        *(max(1, support), 0),
-        longest=max(own.longest for own in totals),
+        context, support, order, no_rows, supports, max(1, support), min_size=0, longest=longest
     )
     method = replace(options.method, prepare=partial(_prepare, holders, checksums))
     options = replace(options, method=method, jobs=1, client=None)  # one search, in this process
-    return PartitionedRun(
-        problem, Run.span_of(problem, options), options, (), None, sample, holders
-    )
+    span = Run.span_of(problem, options)
+    return PartitionedRun(problem, span, options, sample=sample, holders=holders)
 
 
 def _gathered(holders: Holders, agreement: Agreement, context: Context, options: Options) -> Run:

@@ -9,6 +9,7 @@ import fcakit
 from fcakit.cli.command import command
 from fcakit.cli.options import common
 from fcakit.cli.options.source import reads_context
+from fcakit.core.support.files import writing
 
 if TYPE_CHECKING:
     from fcakit.core.context import Context
@@ -63,7 +64,7 @@ def boxes(
         force=force,
     )
     if count_only:
-        with common.opened(output) as file:
+        with writing(output) as file:
             file.write(b"%d\n" % len(found))
         return
     found.write(output, "json" if as_json else style, members=members)

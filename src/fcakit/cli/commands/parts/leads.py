@@ -1,6 +1,5 @@
 """``fcakit leads``"""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +10,11 @@ from fcakit.cli.command import command
 from fcakit.cli.options import common
 from fcakit.cli.options.source import reads_context
 from fcakit.core.support.display import plural, visible
+from fcakit.core.support.files import writing
 
 if TYPE_CHECKING:
     from fcakit.core.context import Context
-    from fcakit.mining.rrfca.api import Found, Leads
+    from fcakit.mining.rrfca.api import Found
 
 
 @command("Show the lead concepts and ranges of RRFCA.")
@@ -86,35 +86,30 @@ def leads(
       fcakit leads animals.csv --rank 3
       fcakit leads baskets.dat --rank 27 --exact --json
     """
+    from fcakit.formats.output.records import Writer, json_document
+
     wanted = common.named(context, find)  # a misspelt name should not wait for the priming
     as_json = common.wants_json(as_json, output)
     given = {name: value for name, value in others.items() if value not in (None, ())}
     if lead:
         given |= {"sets": [common.named(context, [names]) for names in lead], "side": "intents"}
-    with common.opened(output) as file:
+    with writing(output) as file:
         objects, fraction = min_support
         result = fcakit.leads(context, min_support=objects, min_frequency=fraction, **given)
         found = result.search(wanted) if find else None
         if as_json:
-            record = _record(result) | ({"found": found and _place(found)} if find else {})
-            text = json.dumps(record, ensure_ascii=False)
+            facts = {"exact": result.exact, "largest_share": result.largest_share}
+            head: dict[str, Any] = facts | {"ranges": [span._asdict() for span in result.ranges]}
+            head |= {"found": found and _place(found)} if find else {}
+            file.writelines(json_document(head, "leads", Writer("jsonl").chunks(result)))
         else:
             text = result.table() + (f"\n\n{visible(_sentence(found))}" if find else "")
-        file.write(f"{text}\n".encode())
-
-
-def _record(leads: "Leads") -> dict[str, Any]:
-    return {
-        "leads": [{"intent": lead.intent, "support": lead.support} for lead in leads],
-        "ranges": [span._asdict() for span in leads.ranges],
-        "exact": leads.exact,
-        "largest_share": leads.largest_share,
-    }
+            file.write(f"{text}\n".encode())
 
 
 def _place(found: "Found") -> dict[str, Any]:
-    concept, *_ = found
-    place = {"range": found.range, "offset": found.offset, "comparisons": found.comparisons}
+    place = found._asdict()
+    concept = place.pop("concept")
     return {"intent": concept.intent, "support": concept.support, **place}
 
 
