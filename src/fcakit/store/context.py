@@ -20,7 +20,7 @@ from fcakit.store.layout import CONTEXT, MANIFEST, UNREADABLE, Manifest, damaged
 
 
 class StoredContext(Context):
-    """It decodes its rows on first use. Most searches need none, and they may outweigh the store."""
+    """It decodes its rows on first use: most searches need none, and they can be many."""
 
     _read: Callable[[], Context]
 
