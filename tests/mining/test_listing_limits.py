@@ -2,7 +2,6 @@ import io
 import os
 import re
 import sys
-from functools import partial
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ import fcakit
 from fcakit.mining import guard, listing, screenful
 from fcakit.mining.estimate import Estimator
 from fcakit.mining.listing import write_concepts
-from fcakit.store import writing
 from fcakit.store.searching import Query
 
 
@@ -98,7 +96,7 @@ def test_triconcepts_are_weighed_too(tmp_path, small_disk, on_terminal, caplog):
 
 def test_a_new_store_that_proves_too_slow_gives_its_name_back(tmp_path, monkeypatch):
     monkeypatch.setattr(guard, "_QUIET", 0)
-    monkeypatch.setattr(writing, "Cost", partial(guard.Cost, patience=1e-3))
+    monkeypatch.setattr(guard, "TOO_LONG", 1e-3)
     monkeypatch.setattr("fcakit.store.writing._CONCEPTS", 5000)
     with pytest.raises(fcakit.TooManyConceptsError):
         fcakit.write_store(contranominal(22), tmp_path / "s.fca", jobs=1)

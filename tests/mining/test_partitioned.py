@@ -125,6 +125,13 @@ def test_a_category_that_no_sample_shows_gets_its_attribute(tmp_path):
     assert len(assert_alike(*divided(tmp_path, table, [99_000], "parquet"), 0.1)) > 21_000
 
 
+def test_a_folder_of_parquet_files_stands_for_them_and_their_keys(tmp_path):
+    table = pa.table(columns_of_every_kind(300, 2)).select(["price", "day", "member", "stars"])
+    pq.write_to_dataset(table, folder := tmp_path / "sales", ["member", "stars"])
+    (folder / "_SUCCESS").touch()
+    assert "stars" in " ".join(assert_alike(folder, folder, 0.1))
+
+
 def written(folder, ending, *texts):
     paths = [folder / f"{k}.{ending}" for k in range(len(texts))]
     for path, text in zip(paths, texts, strict=True):

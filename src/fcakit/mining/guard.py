@@ -44,8 +44,6 @@ class Cost:
     """Bytes at ``path``, or a way to find their mean from a random sample of the concepts."""
     path: Path | int = Path()
     """A file to be written, or the descriptor of an open one."""
-    patience: float = TOO_LONG
-    """The seconds that the whole job may take."""
     most: float = inf
     """The job visits no more sets than this."""
     advice: str = ""
@@ -140,7 +138,7 @@ class Guard:
             if needed > free:
                 return f"{in_bytes(needed)} of disk, and {in_bytes(free)} are free"
         seconds = ahead * self._seconds_each()
-        return duration(seconds) if seconds > cost.patience else ""
+        return duration(seconds) if seconds > TOO_LONG else ""
 
     def _lacking_memory(self, total: float) -> str:
         needed, limit = max(self._used, total * self._memory_each()), self._memory_limit()

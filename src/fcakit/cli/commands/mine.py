@@ -1,8 +1,10 @@
 """``fcakit mine``"""
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -100,7 +102,7 @@ def mine(
       fcakit mine baskets.dat --kind maximal --min-support 1%
       fcakit mine flowers.csv --intervals --top 10
       fcakit mine january.dat february.dat -o winter.fca
-      fcakit mine part-*.parquet --partitioned --min-support 5% -o all.fca
+      fcakit mine flights/ --partitioned --min-support 5% -o all.fca
     """
     store = output if output and output.suffix.lower() == ".fca" else None
     if by and not top:
@@ -161,13 +163,13 @@ def mine(
         elif count_only:
             with writing(output) as file:
                 file.write(b"%d\n" % fcakit.count(context, **settings))
-        elif top and variant:
-            boxes = context.top(top, by or "stability", **settings)
-            fcakit.write_concepts(boxes, output, style, extents=extents, force=force)
         elif top:
-            best = fcakit.top(context, top, by or "stability", **settings)
-            if style != "text" and best.by == "stability" and (best.values == 1).sum() > 1:
+            by = by or "stability"
+            best = (context.top if variant else partial(fcakit.top, context))(top, by, **settings)
+            if style != "text" and by == "stability" and (best.values == 1).sum() > 1:
                 click.echo(_ROUNDED, err=True)
+            elif style == "text" and not output and sys.stdout.isatty():
+                click.echo(f"objects, {by}, attributes that they share:", err=True)
             fcakit.write_concepts(best, output, style, extents=extents, force=force)
         else:
             fcakit.write_concepts(context, output, style, extents=extents, **settings)

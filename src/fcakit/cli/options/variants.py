@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
@@ -14,11 +14,8 @@ from fcakit.cli.options.source import HINTS
 _option = section("Beyond crisp contexts")
 
 
-class Variant(NamedTuple):
-    """A context, and what `mine` gets with it."""
-
-    context: Any
-    options: dict[str, Any]
+Variant = tuple[Any, dict[str, Any]]
+"""A context, and the options that `mine` gets with it."""
 
 
 def _grades(_context: Any, _parameter: Any, text: str | None) -> int | list[float] | None:
@@ -87,15 +84,15 @@ def takes_variants(command: Command) -> Command:
             if scales and not isinstance(scales, dict):
                 raise click.UsageError("a saved scaling makes a crisp context; leave it out")
             if intervals:
-                return Variant(fcakit.IntervalContext(fcakit.read_table(path, **hints), scales), {})
+                return fcakit.IntervalContext(fcakit.read_table(path, **hints), scales), {}
             columns = [name for name, scale in (scales or {}).items() if scale == "auto"]
             if scales and scales != {"*": "ignore", **dict.fromkeys(columns, "auto")}:
                 raise click.UsageError("degrees and triples are not scaled; use --columns")
             if triadic:
                 sizes = {"min_sizes": min_sizes} if min_sizes else {}
-                return Variant(fcakit.TriadicContext(path, columns, **hints), sizes)
+                return fcakit.TriadicContext(path, columns, **hints), sizes
             table = fcakit.read_table(path, **hints)
-            return Variant(fcakit.FuzzyContext(table, fuzzy, grades, columns=columns), {})
+            return fcakit.FuzzyContext(table, fuzzy, grades, columns=columns), {}
 
         command(variant=read if kinds else None, **others)
 

@@ -43,7 +43,7 @@ def choose(table: RowTable, rows: Rows, parent: Frame, child: int) -> int:
         count = rows.bucket[child + 1] - rows.bucket[child]
         for i in range(count):
             rows.chosen[i] = table.holders[rows.bucket[child] + i]
-    return count
+    return int(count)
 
 
 @routine

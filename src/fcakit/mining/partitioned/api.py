@@ -8,6 +8,7 @@ from typing import Any
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.support.files import File
+from fcakit.formats.source import Source, naming, parquet_files
 from fcakit.mining.options import Options
 from fcakit.mining.run import Run
 
@@ -24,9 +25,14 @@ def begin(source: Any, options: Options) -> Run:
     given = [source] if isinstance(source, str) or not isinstance(source, Iterable) else [*source]
     if not given or not all(isinstance(path, str | os.PathLike) for path in given):
         raise InputError("with partitioned=True, give a list of files in place of a context")
-    paths = list(map(os.fspath, given))
+    paths = []
+    for path in map(os.fspath, given):
+        with naming(Source(path)):
+            paths += parquet_files(path) or [path]
     if any(path == "-" or (os.path.exists(path) and not os.path.isfile(path)) for path in paths):  # noqa: PTH110, PTH113
-        raise InputError("a partition is read more than once, so it must be a plain file")
+        raise InputError(
+            "a partition is read twice, so it must be a plain file, or Parquet in a folder"
+        )
     holders = (Holders if options.client is None else Workers)(paths, options)
     with ExitStack() as stack:
         stack.callback(holders.close)
