@@ -43,7 +43,7 @@ def shortlist(
     if not chosen:
         logging.getLogger("fcakit").warning(
             "No rule is stronger than chance explains, among %s objects. "
-            "--min-support N (min_support=N) lists rules without that test.",
+            "--by with --min-support (min_support) ranks rules without that test.",
             f"{context.shape[0]:,}",
         )
     return rules[chosen]
