@@ -4,9 +4,11 @@ from functools import partial
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from tables import contranominal
 
 import fcakit
+from fcakit.cli.commands.rules import rules
 from fcakit.mining import guard
 from fcakit.rules import limits
 
@@ -89,3 +91,31 @@ def test_a_terminal_gets_a_screenful_of_a_huge_list(caplog):
     assert 0 < short.getvalue().count(b"\n") < 200
     assert whole.getvalue().count(b"\n") == 19_900
     assert "of 19,900 implications" in caplog.text
+
+
+def test_a_search_without_any_limit_is_refused_sooner(monkeypatch):
+    monkeypatch.setattr(limits, "_BARE_CONCEPTS", 1000)
+    monkeypatch.setattr(guard, "_QUIET", 0)
+    monkeypatch.setattr(guard, "_QUIET_A_CROSS", 0)
+    context = fcakit.Context(np.random.default_rng(0).random((100, 22)) < 0.5)
+    for search in fcakit.canonical_basis, fcakit.proper_premises, fcakit.association_rules:
+        with pytest.raises(fcakit.TooManyConceptsError, match=r"too many to list.*--by leverage"):
+            search(context)
+        assert len(search(context, force=True)) >= len(search(context, 2)) > 0
+
+
+def test_the_command_answers_a_question_although_the_basis_is_hopeless(tmp_path):
+    table = HOPELESS.to_numpy()
+    table[:, 0] = table[:, 1] ^ (np.arange(500) % 50 == 0)
+    fcakit.write(fcakit.Context(table), path := tmp_path / "dense.cxt")
+    answer, refusal = (
+        CliRunner().invoke(rules, [str(path), "--conclusion", "0", *more])
+        for more in ([], ["--basis", "canonical"])
+    )
+    assert answer.stdout.startswith("1 → 0 (")
+    assert isinstance(refusal.exception, fcakit.TooManyConceptsError)
+    assert list(fcakit.association_rules(fcakit.read(path), conclusion="0").antecedents) == [("1",)]
+
+
+def test_the_maximal_sets_of_a_hopeless_context_are_its_rows():
+    assert len(fcakit.itemsets(HOPELESS, "maximal")) > 450

@@ -133,7 +133,7 @@ def test_a_top_list_of_a_hopeless_table_ends_at_a_length(monkeypatch, caplog):
         association_rules(context, 1, conclusion="0", by="lift", top=5, max_length=length)
     )
     with pytest.raises(fcakit.TooManyConceptsError, match="max_length") as error:
-        association_rules(context, conclusion="0")
+        association_rules(context, 1, conclusion="0")
     support, count = re.search(r"min_support=(\d+)\) leaves ([\d,]+)", str(error.value)).groups()
     assert f"{len(association_rules(context, int(support), conclusion='0')):,}" == count
 

@@ -49,8 +49,8 @@ def association_rules(
 ) -> Any:
     """Rules that may have exceptions: the strongest few, or a basis from which all others follow.
 
-    ``top`` or ``by`` gives a short list. From 100 objects on, it leaves out the rules that are
-    rare, could be chance, or repeat a better one, unless you give a minimum support.
+    From 100 objects on, ``top``, ``by`` or ``conclusion`` gives a short list, without the rules
+    that are rare, could be chance, or repeat a better one. A minimum support lists those too.
 
     :param context: the context.
     :param min_support: keep rules that at least this many objects have on both sides. One always
@@ -67,8 +67,8 @@ def association_rules(
     :param by: rank by ``"lift"``, ``"confidence"``, ``"leverage"``, ``"conviction"`` or
         ``"support"``. A ranked rule concludes one attribute, or ``conclusion``, and is surer than
         every rule with a part of its premise. Of premises with the same objects, one is listed.
-    :param top: give only the first so many; in a short list, by default 10. Without ``by``, it
-        ranks by leverage, unless a minimum support, ``min_confidence`` or ``basis`` is given.
+    :param top: give only the first so many; in a short list, by default 10. Without ``by``, rules
+        are ranked by leverage, unless a minimum support, ``min_confidence`` or ``basis`` is given.
     :param basis: ``"minimal"``, the default, for the minimal non-redundant rules, exact ones
         included, or ``"luxenburger"`` for a rule from each intent to its lower neighbours. That
         one has no exact rules: `canonical_basis` gives them.
@@ -100,10 +100,7 @@ def association_rules(
     if not (min_lift is None or (isinstance(min_lift, Real) and 0 <= min_lift < inf)):
         raise InputError(f"min_lift is a number from 0 up, such as 1.5, not {min_lift!r}")
     least = least_support(context, min_support, min_frequency)
-    if top and not (by or basis or least) and min_confidence is None:
-        by = "leverage"
-    if min_confidence is None:
-        min_confidence = 0 if by else _CONFIDENCE
+    is_sample = context.shape[0] >= FEWEST_OBJECTS
     labels = context._attribute_labels
 
     def located(names: Names) -> Int32s:
@@ -111,12 +108,17 @@ def association_rules(
         given = list(map(str, names if several else [names]))
         return labels.locate(AttributeFinder(labels)(given)) if given else np.empty(0, np.int32)
 
+    concluded = located(() if conclusion is None else conclusion)
+    if min_confidence is None:
+        if (top or (len(concluded) and is_sample)) and not (by or basis or least):
+            by = "leverage"
+        min_confidence = 0 if by else _CONFIDENCE
     question = RuleQuestion(
         least=max(1, least),
         confidence=_exact(fraction("min_confidence", min_confidence)),
         lift=_exact(min_lift or 0),
         premise=located(premise),
-        conclusion=located(() if conclusion is None else conclusion),
+        conclusion=concluded,
         either=located(either),
         longest=None if max_length is None else whole("max_length", max_length, 1),
         by=by,
@@ -134,7 +136,7 @@ def association_rules(
             *map(labels.of, (question.premise, question.conclusion, question.either))
         )
 
-    if by and not least and context.shape[0] >= FEWEST_OBJECTS:
+    if by and is_sample and not least:
         rules = shortlist(context, question, progress, force)
     elif by or (basis != "luxenburger" and len(question.conclusion)):
         ranked = question._replace(by=by or ("support" if top else None))

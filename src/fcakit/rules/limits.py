@@ -17,7 +17,7 @@ from fcakit.core.errors import TooManyConceptsError
 from fcakit.core.inputs.arguments import whole
 from fcakit.core.results import Result
 from fcakit.core.sets import MAX_SIDE
-from fcakit.core.support.display import plural
+from fcakit.core.support.display import in_bytes, plural, roughly
 from fcakit.core.support.machine import free_memory
 from fcakit.mining.estimate import Estimator
 from fcakit.mining.guard import Cost, Guard, round_supports
@@ -31,14 +31,35 @@ _TRIAL_WORDS, _WORDS_A_CONCEPT = 1 << 27, 256  # the work of the last trial: abo
 _PROBES = 32
 _SHORT = 32  # a longer limit on premises rules out next to nothing
 _EASY_MEMORY = 1 << 30
+# Whoever sets no limit at all has hardly foreseen a search that is larger than this.
+_BARE_CONCEPTS, _BARE_MEMORY = 10**7, 2 * 10**9
+_RANKING = "--by leverage (by='leverage' in association_rules) lists the ten strongest rules."
 # Low figures, until a search has measured its own. Its first concepts tend to have no rules.
 _COST = Cost(seconds=1e-7, memory=0.25)
 
 
-class _ShortPremiseGuard(Guard):
-    """A search for short premises visits no more sets than there are short ones."""
-
+class _RuleGuard(Guard):
     short_sets = inf
+    """A search for short premises visits no more sets than there are short ones."""
+    advice: Callable[[], str] | None = None
+    """Only a search without any limit has this, and is then held to the lower bounds."""
+    size = 0.0
+
+    def add(self, concepts: int, size: float) -> None:
+        self.size += size
+        if self.size > _BARE_MEMORY:
+            self._refuse(f"the rules would take over {in_bytes(_BARE_MEMORY)} of memory")
+        super().add(concepts, size)
+
+    def look(self) -> None:
+        may_be_many = self.advice and self._problem.most_concepts > _BARE_CONCEPTS
+        if may_be_many and (n := self.estimate()) > _BARE_CONCEPTS:
+            self._refuse(f"there are about {roughly(n)} concepts, too many to list all rules")
+        super().look()
+
+    def _refuse(self, reason: str) -> None:
+        if self.advice:
+            raise TooManyConceptsError(f"{reason}. {self.advice()}")
 
     def _count(self, estimator: Estimator, probes: int) -> float:
         return min(self.short_sets, super()._count(estimator, probes))
@@ -94,7 +115,10 @@ def guard_of(
                 sentence = suggestion(support, plural(trial(support, guard), noun))
         return sentence or "Raise the minimum support, or keep fewer attributes."
 
-    guard = _ShortPremiseGuard(problem, replace(cost, suggest=suggest), Options(force=force))
+    cost = replace(cost, suggest=suggest, advice=f"{_RANKING} {cost.advice}".strip())
+    guard = _RuleGuard(problem, cost, Options(force=force))
+    if problem.min_support <= 1 and longest == MAX_SIDE and not force:
+        guard.advice = lambda: f"{cost.advice} {suggest()} --force (force=True) goes on regardless."
     if longest <= _SHORT:
         frequent = int((problem.frequencies >= problem.min_support).sum())
         guard.short_sets = sum(comb(frequent, size) for size in range(longest + 1))

@@ -11,6 +11,7 @@ import fcakit
 from fcakit.cli.command import command
 from fcakit.cli.options import common
 from fcakit.cli.options.source import takes_file
+from fcakit.core.errors import TooManyConceptsError
 from fcakit.core.support.files import writing
 from fcakit.formats.output.styles import ENDINGS
 
@@ -27,7 +28,7 @@ _EXACT = {
 }
 _ENDINGS: dict[str, str] = {**ENDINGS, ".tex": "latex"}
 _RANKED = " --by leverage lists the strongest rules with exceptions."
-_INSTEAD = "No implication holds for %s objects, so these are the strongest rules with exceptions."
+_INSTEAD = ", so these are the strongest rules with exceptions."
 _FEW, _RARE = 20, 0.02  # a number and a share of the objects that an implication should reach
 
 _remark = logging.getLogger("fcakit").info
@@ -189,22 +190,30 @@ def rules(
         found = found.having(*wanted).abridged() if abridging else found.having(*wanted)
         return found[found.lifts >= min_lift] if min_lift else found  # abridging can lower one
 
+    def listed() -> Any:
+        """The basis; or None if the user named no kind of rule, and implications are useless."""
+        if implications:
+            return of_basis(0)[:top]
+        is_sample = context.shape[0] >= FEWEST_OBJECTS
+        may_rank = is_open and is_sample and not (count_only or unabridged or style == "latex")
+        enough = least_support(context, _FEW, _RARE)
+        try:
+            if may_rank and top and not first_rules(of_basis, 1, context, enough):
+                _remark(f"No implication holds for {enough:,} objects{_INSTEAD}")
+                return None
+            return first_rules(of_basis, top, context, least)
+        except TooManyConceptsError:
+            if not (may_rank and (top or any(wanted))):
+                raise
+            _remark(f"The implications are too many to go through{_INSTEAD}")
+            return None
+
+    ranks = by or conclusion or (top and not (basis or least) and min_confidence is None)
     with writing(output) as file:
-        searched = kind == "minimal" and (
-            by or conclusion or (top and not (basis or least) and min_confidence is None)
-        )
-        if top and is_open and not (implications or count_only or unabridged or style == "latex"):
-            enough = least_support(context, _FEW, _RARE)
-            if context.shape[0] >= FEWEST_OBJECTS and not first_rules(of_basis, 1, context, enough):
-                _remark(_INSTEAD, f"{enough:,}")
-                searched = True
-        if searched:
+        found: Any = None if kind == "minimal" and ranks else listed()
+        if searched := found is None:
             sides = dict(zip(("premise", "conclusion", "either"), wanted, strict=True))
-            found = associations(least, by=by, top=top, **sides)
-        else:
-            found = (
-                of_basis(0)[:top] if implications else first_rules(of_basis, top, context, least)
-            )
+            found = associations(least, by="leverage" if is_open else by, top=top, **sides)
         if count_only:
             file.write(b"%d\n" % len(found))
         elif style == "latex":

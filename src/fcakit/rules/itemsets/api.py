@@ -9,6 +9,7 @@ from fcakit.core.concepts import Concepts
 from fcakit.core.constructions.base import require_context
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
+from fcakit.core.inclusion import maximal
 from fcakit.core.inputs.arguments import whole
 from fcakit.core.sets import Sets
 from fcakit.core.support.display import plural
@@ -62,9 +63,15 @@ def itemsets(
     if kind == "closed" and longest is None:
         concepts = mine(context, least, progress=progress, force=force)
         return Itemsets(context, _Intents(concepts[concepts.intent_sizes > 0]))
+    if kind == "maximal" and least == 1:  # these are rows, however many concepts lie above them
+        rows = context._rows.take(maximal(context._rows))
+        rows = rows.take(np.flatnonzero((rows.sizes > 0) & (rows.sizes <= (longest or rows.width))))
+        buffer = Buffer.of(rows, context._extents.sizes(rows))
+        return Itemsets(context, Families(buffer, rows.width))
     search = ItemsetSearch.of(context, get_args(ItemsetKind).index(kind), least, longest)
     limit = (FrequentLimit if kind == "frequent" else ConceptLimit)(context, least, longest, force)
-    buffer, count, found, width = Buffer.empty(), 0, 0, context.shape[1]
+    count, found, width = 0, 0, context.shape[1]
+    buffer = Buffer.of(Sets.from_lists([], width), np.empty(0, np.int64))
     with Bar("Mining", progress) as bar:
         while search.state[DEPTH] >= 0:
             buffer.resize(count, _SETS, _MEMBERS + width)

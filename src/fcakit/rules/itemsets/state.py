@@ -115,8 +115,12 @@ class Buffer(NamedTuple):
     supports: Int32s
 
     @classmethod
-    def empty(cls) -> "Buffer":
-        return cls._make([np.zeros(1, np.int64), *(np.empty(0, np.int32) for _ in range(4))])
+    def of(cls, sets: Sets, supports: Int64s) -> "Buffer":
+        """Families of one set each."""
+        back, optional = (np.zeros(len(sets), np.int32) for _ in range(2))
+        return cls(
+            sets.offsets.copy(), sets.members.copy(), back, optional, supports.astype(np.int32)
+        )
 
     def resize(self, count: int, sets: int = 0, members: int = 0) -> None:
         """Keep the first ``count`` sets, with room for more. The allocator rarely has to copy."""

@@ -10,7 +10,7 @@ import numpy as np
 from fcakit.compiled.bitmatrix import BitMatrix
 from fcakit.compiled.types import Int64s
 from fcakit.core.context import Context
-from fcakit.core.sets import Sets
+from fcakit.core.sets import MAX_SIDE, Sets
 from fcakit.core.support.display import plural
 from fcakit.core.support.progress import Bar
 from fcakit.mining.guard import Cost
@@ -114,7 +114,14 @@ class _Search:
             seconds = _SECONDS_A_WORD * self._context._extents.lines.words
             advice = "--max-length N (max_length=N) shortens the search too."
             cost = Cost(seconds, 0 if question.top else _BYTES_A_CONCEPT, advice=advice)
-            guard_of(Problem.plan(context, least), trial, "rule", False, cost).look()
+            guard_of(
+                Problem.plan(context, least),
+                trial,
+                "rule",
+                False,
+                cost,
+                question.longest or MAX_SIDE,
+            ).look()
 
     def rules(self) -> AssociationRules:
         premises, targets, hits, misses = self._best.sorted()
