@@ -248,3 +248,9 @@ def test_a_bound_that_trims_a_handful_of_rows_goes():
     price = random.normal((width >= 0.5) & (weight >= 0), 0.05)
     found = fcakit.segments({"width": width, "weight": weight, "price": price}, "price")
     assert found[0].description == ("width≥0.5",)
+
+
+def test_no_condition_only_shuts_out_an_earlier_segment():
+    a, b = np.random.default_rng(0).random((2, 4000)) < [[0.4], [0.1]]
+    context = fcakit.Context(np.c_[a, ~a, b, a | b], attributes=["a", "not a", "b", "y"])
+    assert [s.description for s in fcakit.segments(context, "y")] == [("a",), ("b",)]

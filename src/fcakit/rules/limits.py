@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from math import comb, inf
+from math import comb
 from typing import Any, TypeVar
 
 from fcakit.compiled.bitmatrix import words_for
@@ -20,7 +20,7 @@ from fcakit.core.sets import MAX_SIDE
 from fcakit.core.support.display import in_bytes, plural, roughly
 from fcakit.core.support.machine import free_memory
 from fcakit.mining.estimate import Estimator
-from fcakit.mining.guard import Cost, Guard, round_supports
+from fcakit.mining.guard import FORCING, Cost, Guard, round_supports
 from fcakit.mining.options import Options
 from fcakit.mining.problem import Problem
 
@@ -38,11 +38,9 @@ _RANKING = "--by leverage (by='leverage' in association_rules) lists the ten str
 _COST = Cost(seconds=1e-7, memory=0.25)
 
 
-class _RuleGuard(Guard):
-    short_sets = inf
-    """A search for short premises visits no more sets than there are short ones."""
-    advice: Callable[[], str] | None = None
-    """Only a search without any limit has this, and is then held to the lower bounds."""
+class _BareGuard(Guard):
+    """For a search without any limit, which is held to lower bounds on concepts and memory."""
+
     size = 0.0
 
     def add(self, concepts: int, size: float) -> None:
@@ -52,17 +50,13 @@ class _RuleGuard(Guard):
         super().add(concepts, size)
 
     def look(self) -> None:
-        may_be_many = self.advice and self._problem.most_concepts > _BARE_CONCEPTS
-        if may_be_many and (n := self.estimate()) > _BARE_CONCEPTS:
+        if self._problem.most_concepts > _BARE_CONCEPTS and (n := self.estimate()) > _BARE_CONCEPTS:
             self._refuse(f"there are about {roughly(n)} concepts, too many to list all rules")
         super().look()
 
     def _refuse(self, reason: str) -> None:
-        if self.advice:
-            raise TooManyConceptsError(f"{reason}. {self.advice()}")
-
-    def _count(self, estimator: Estimator, probes: int) -> float:
-        return min(self.short_sets, super()._count(estimator, probes))
+        suggest = self._cost.suggest or str
+        raise TooManyConceptsError(f"{reason}. {self._cost.advice} {suggest()} {FORCING}")
 
 
 def longest_premise(max_length: int | None) -> int:
@@ -116,13 +110,11 @@ def guard_of(
         return sentence or "Raise the minimum support, or keep fewer attributes."
 
     cost = replace(cost, suggest=suggest, advice=f"{_RANKING} {cost.advice}".strip())
-    guard = _RuleGuard(problem, cost, Options(force=force))
-    if problem.min_support <= 1 and longest == MAX_SIDE and not force:
-        guard.advice = lambda: f"{cost.advice} {suggest()} --force (force=True) goes on regardless."
-    if longest <= _SHORT:
+    if longest <= _SHORT:  # the search visits no more sets than there are short ones
         frequent = int((problem.frequencies >= problem.min_support).sum())
-        guard.short_sets = sum(comb(frequent, size) for size in range(longest + 1))
-    return guard
+        cost = replace(cost, most=sum(comb(frequent, size) for size in range(longest + 1)))
+    is_bare = problem.min_support <= 1 and longest == MAX_SIDE and not force
+    return (_BareGuard if is_bare else Guard)(problem, cost, Options(force=force))
 
 
 def suggestion(support: int, result: str) -> str:

@@ -16,7 +16,7 @@ from fcakit.core.support.parallel import thread_count
 from fcakit.core.support.progress import Bar
 from fcakit.scaling.fitted import Scales, Scaling
 from fcakit.subgroups.best import Description, Finder
-from fcakit.subgroups.bounds import extent_of, finished
+from fcakit.subgroups.bounds import extent_of, finished, widened
 from fcakit.subgroups.chance import Chance
 from fcakit.subgroups.dimensions import Dimension
 from fcakit.subgroups.goal import BINOMIAL, LIFT, WRACC
@@ -152,9 +152,10 @@ def _discovered(
         rows = extent_of(best, dimensions)
         p_value = chance.p_value(int(rows.sum()), deviations[rows].sum(), len(best))
         description = finished(best, dimensions, residuals, weights, 1 - power)
-        better = extent_of(description, dimensions)
-        description, rows = (description, better) if residuals[better].sum() > 0 else (best, rows)
-        own = deviations[rows]
+        if residuals[extent_of(description, dimensions)].sum() <= 0:
+            description = best
+        description = widened(description, dimensions, deviations)
+        own = deviations[rows := extent_of(description, dimensions)]
         raised = rows & (expected < own.mean())
         # Where the target varies more than overall, a row counts as several, since chance can too.
         weight = np.clip(np.ceil(own.var() / variance - 0.25), 1, _MOST_WEIGHT)

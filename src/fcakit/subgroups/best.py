@@ -14,7 +14,7 @@ from fcakit.core.sets import offsets_of
 from fcakit.core.support.display import duration
 from fcakit.core.support.parallel import in_order
 from fcakit.core.support.progress import Bar
-from fcakit.mining.guard import TOO_LONG
+from fcakit.mining.guard import FORCING, TOO_LONG
 from fcakit.mining.memory import require_memory
 from fcakit.subgroups import intersect, tabulate
 from fcakit.subgroups.dimensions import Dimension, StateSpan
@@ -73,7 +73,7 @@ class Finder:
             if not force and elapsed > _PATIENCE and elapsed > done * TOO_LONG > 0:
                 raise TooManyConceptsError(
                     f"the search would take about {duration(elapsed / done)}. Lower --max-length "
-                    "(max_length), or keep fewer columns. --force (force=True) goes on regardless."
+                    f"(max_length), or keep fewer columns. {FORCING}"
                 )
         return None if spans is None else dict(self._conditions[span] for span in spans)
 

@@ -47,6 +47,23 @@ def finished(
     return description
 
 
+def widened(
+    description: Description, dimensions: Sequence[Dimension], values: Floats
+) -> Description:
+    """Drop the conditions without which the mean is no lower.
+
+    The search on residuals likes those that only shut out the rows of an earlier segment.
+    """
+    for d in list(description):
+        others = {other: span for other, span in description.items() if other != d}
+        without, within = (
+            values[extent_of(own, dimensions)].mean() for own in (others, description)
+        )
+        if others and without >= within - 1e-9 * abs(within):
+            description = others
+    return description
+
+
 def _span(
     dimension: Dimension,
     span: StateSpan,

@@ -8,7 +8,7 @@ from fcakit.core.context import Context
 from fcakit.core.errors import TooManyConceptsError
 from fcakit.core.support.display import in_bytes, roughly
 from fcakit.core.support.machine import free_memory
-from fcakit.mining.guard import Cost, Guard, round_supports
+from fcakit.mining.guard import FORCING, Cost, Guard, round_supports
 from fcakit.mining.options import Options
 from fcakit.mining.problem import Problem
 from fcakit.rules.itemsets.estimate import frequent_sets, short_sets_are_few
@@ -43,7 +43,7 @@ class FrequentLimit:
                     for s in supports[lowest:][:1]
                 ),
                 "Closed or maximal sets, or those with a max_length, are fewer.",
-                *["--force (force=True) goes on regardless."] * (not self._force),
+                *[FORCING] * (not self._force),
             ]
             raise TooManyConceptsError(" ".join(sentences))
 
