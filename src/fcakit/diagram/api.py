@@ -68,7 +68,7 @@ def draw(
 ) -> Diagram:
     """Lay out a line diagram.
 
-    Up to 200 concepts are drawn whole. Of more, about 40 are, and the caption says which.
+    Up to 200 concepts are drawn whole. Of more, up to 40 are, and the caption says which.
 
     :param source: a context, a `Lattice`, a `Poset`, factors, `Segments` or any other concepts.
         With a target, also a table.
@@ -76,7 +76,8 @@ def draw(
         the source or another argument chooses the concepts, it gives their ``color``.
     :param low: show the segments with a low rate or mean.
     :param show: ``"iceberg"`` for the largest concepts, ``"stable"`` for the most stable, or
-        ``"aoc"`` for the AOC-poset. ``"auto"`` is everything, or an iceberg if that is too much.
+        ``"aoc"`` for the AOC-poset. ``"auto"`` is everything. If that is too much, it is the
+        main factors of a scaled table, and otherwise an iceberg.
     :param around: show only the neighbours of this concept, or of that of these attributes.
     :param depth: the number of steps that ``around`` goes up and down.
     :param max_concepts: takes the place of both 200 and 40. At most 2,000.

@@ -25,7 +25,7 @@ _SQUEEZED = 0.6  # of the usual height of an edge
 
 
 def lattice(work: WorkState, target: Target | None) -> Diagram:
-    """The whole lattice, or else its largest concepts, where the user has put them."""
+    """The whole lattice, or else a part, where the user has put them."""
     options: dict[str, Any] = {"color": target, "progress": False}
     if work.places:
         try:

@@ -164,8 +164,6 @@ def draw(
         chosen = around or around_object or others["max_concepts"] or others["show"] != "auto"
         if not chosen and diagram.layout != "rows":
             _remark("--max-concepts and --show choose others.")
-            if diagram.poset.context._attribute_labels.scaled and not target:
-                _remark("To learn more from a table, give a --target, or three or four --columns.")
     if format == "html" and diagram.objects:
         text = "The page names %s, with the attributes of each. --objects counts leaves them out."
         _remark(text, plural(len(diagram.objects), "object"))

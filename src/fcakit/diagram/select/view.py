@@ -11,6 +11,7 @@ from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
 from fcakit.core.errors import InputError
 from fcakit.core.support.display import plural, roughly, shortened
+from fcakit.factors.api import factorize
 from fcakit.mining.options import Options
 from fcakit.mining.problem import COUNT_ONLY
 from fcakit.mining.run import Run
@@ -24,6 +25,8 @@ Show = Literal["auto", "iceberg", "stable", "aoc"]
 
 WHOLE = 200  # by default, so many concepts are drawn whole
 PART = 40  # and of more, so many
+_FACTORS, _WITH_JOINS = 7, 24  # their labels are long, so fewer concepts fit
+_LARGE_TABLE, _LEAST_SHARE = 100, 0.05  # a smaller group would show single rows
 _COUNTED = 2_000_000  # more are estimated
 _RANKED = 250_000  # the most stable are sought among so many of the largest
 
@@ -43,6 +46,7 @@ class Chooser:
         cut = source.min_support if isinstance(source, Lattice) else 0
         self._support, self._options = max(options.min_support, cut), options
         self._whole, self._part = most or WHOLE, most or PART
+        self._unasked = self._given is None and not (most or self._support)
         # The number that a caption gives as the total, unless the context's concepts are counted.
         self._all = None if self._given is None or cut else len(self._given)
 
@@ -56,6 +60,8 @@ class Chooser:
             if isinstance(self._given, Poset) and len(self._given) == len(concepts):
                 return self._iceberg(self._given, self._support)
             return self._iceberg(ordered(concepts), self._support)
+        if show == "auto" and self._unasked and (view := self._factors()):
+            return view
         least = self._threshold(self._part)
         concepts = self._first(least, self._part)
         if 2 * len(concepts) >= self._part:
@@ -101,6 +107,26 @@ class Chooser:
             poset,
             f"{len(poset):,} of {self._total()}: those with at least {least:,} of the "
             f"{self._context.shape[0]:,} objects ({share}).",
+        )
+
+    def _factors(self) -> View | None:
+        """Of a scaled table, whose largest concepts would only combine its commonest values."""
+        context, height = self._context, self._context.shape[0]
+        if not context._attribute_labels.scaled or height < _LARGE_TABLE:
+            return None
+        factors = factorize(context, _FACTORS, progress=False).concepts
+        intents, shown = {frozenset(context.closure(()))}, 0
+        for factor in factors[factors.supports >= _LEAST_SHARE * height]:
+            own = frozenset(factor.intent)
+            if len(more := intents | {own, *(own & other for other in intents)}) > _WITH_JOINS:
+                break
+            intents, shown = more, shown + 1
+        if shown < 2:
+            return None
+        return View(
+            ordered(concepts_of(context, intents)),
+            f"{len(intents)} of {self._total()}: {shown} typical groups (factors), and what they "
+            "share. An attribute may occur outside its nodes too.",
         )
 
     def _stable(self) -> View:
