@@ -11,6 +11,7 @@ import fcakit
 from fcakit.cli.commands.rules import rules
 from fcakit.mining import guard
 from fcakit.rules import limits
+from fcakit.rules.bases import association
 
 HOPELESS = fcakit.Context(np.random.default_rng(0).random((500, 60)) < 0.85)
 
@@ -40,7 +41,7 @@ def test_a_hopeless_search_names_a_support_that_works(function):
 
 
 def test_rules_too_many_for_memory_are_refused_unless_forced(monkeypatch):
-    monkeypatch.setattr(guard, "_SMALL", 0)
+    monkeypatch.setattr(guard, "SMALL", 0)
     monkeypatch.setattr(guard, "free_memory", lambda: 1 << 20)
     for function, context in [
         (fcakit.canonical_basis, fcakit.Context(np.eye(400, dtype=bool))),
@@ -49,6 +50,14 @@ def test_rules_too_many_for_memory_are_refused_unless_forced(monkeypatch):
         with pytest.raises(fcakit.TooManyConceptsError, match="of memory"):
             function(context)
         assert len(function(context, force=True)) > 10_000
+
+
+def test_a_luxenburger_basis_that_fits_is_not_refused(monkeypatch):
+    monkeypatch.setattr(guard, "SMALL", 0)
+    monkeypatch.setattr(guard, "free_memory", lambda: 1 << 26)
+    monkeypatch.setattr(association, "_PAIRS_A_CROSS", 0)
+    rules = fcakit.association_rules(contranominal(13), 1, 0, basis="luxenburger", backend=None)
+    assert len(rules) == 13 * 2**12 - 13
 
 
 def test_a_hopeless_exploration_is_refused_unless_forced():

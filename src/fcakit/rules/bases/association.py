@@ -101,7 +101,7 @@ def _pairs(
     enough = -(-supports * confidence.numerator // confidence.denominator)
     if basis == "luxenburger":
         kept = supports[covers.members] >= enough[covers.owners]
-        guard.add(0, _RULE * int(kept.sum()))
+        guard.add(len(intents), _RULE * int(kept.sum()))
         left, wholes = Side(intents, supports, covers.owners[kept]), covers.members[kept]
     else:
         below = _within_reach(covers, supports, enough, np.bincount(homes), guard).take(homes)
