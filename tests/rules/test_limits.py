@@ -54,10 +54,10 @@ def test_rules_too_many_for_memory_are_refused_unless_forced(monkeypatch):
 
 def test_a_luxenburger_basis_that_fits_is_not_refused(monkeypatch):
     monkeypatch.setattr(guard, "SMALL", 0)
-    monkeypatch.setattr(guard, "free_memory", lambda: 1 << 26)
-    monkeypatch.setattr(association, "_PAIRS_A_CROSS", 0)
-    rules = fcakit.association_rules(contranominal(13), 1, 0, basis="luxenburger", backend=None)
-    assert len(rules) == 13 * 2**12 - 13
+    monkeypatch.setattr(guard, "free_memory", lambda: 1 << 28)
+    monkeypatch.setattr(association, "_PAIRS_A_CROSS", 100_000)
+    rules = fcakit.association_rules(contranominal(15), 1, 0, basis="luxenburger", backend=None)
+    assert len(rules) == 15 * 2**14 - 15
 
 
 def test_a_hopeless_exploration_is_refused_unless_forced():
