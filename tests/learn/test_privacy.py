@@ -115,3 +115,12 @@ def test_a_model_holds_only_the_thresholds_that_it_shows(scalers, tmp_path):
     assert held and all(cell in card for cell in held)
     loaded = fcakit.load_model(tmp_path / "m")
     assert np.array_equal(loaded.predict_proba(staff), model.predict_proba(staff))
+
+
+def test_a_report_holds_only_the_rates_that_it_shows_and_leaves_no_text_in_the_model():
+    texts = ["the ship sails", "the horse runs", "the the the the the the owl"] * 4
+    model = make_pipeline(TextScaler(), HypothesisClassifier()).fit(texts, list("abc") * 4)
+    html = fcakit.report(model, ["the secret ship sails, horse"]).html
+    data = json.loads(re.search(r'type="application/json">(.*?)</script>', html)[1])
+    assert set(data["means"]) == {"0", "1"}
+    assert b"secret" not in pickle.dumps(model)

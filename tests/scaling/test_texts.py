@@ -70,7 +70,7 @@ def test_a_stem_is_shown_as_its_commonest_form():
     scaling, (context, *_) = TextScaling.fit(["конь кони кони", "степь"], TextOptions("russian", 1))
     assert context.attributes == ("кони", "степь")
     assert scaling.apply(["Коня!"]).context.intent("0") == ("кони",)
-    assert scaling.spans("Дай Коня!", "кони") == [(4, 8)]
+    assert scaling.finder("Дай Коня!")("кони") == [(4, 8)]
 
 
 def test_markers_are_kept_and_found_in_place():
@@ -79,7 +79,7 @@ def test_markers_are_kept_and_found_in_place():
     assert context.attributes == ("grey * horse*", "never seen")
     assert context.extent("grey * horse*") == ("x",)
     text = "Café: GREY\n  wild horses."
-    assert [text[a:b] for a, b in scaling.spans(text, "grey * horse*")] == ["GREY\n  wild horses"]
+    assert [text[a:b] for a, b in scaling.finder(text)("grey * horse*")] == ["GREY\n  wild horses"]
 
 
 def test_rare_terms_are_dropped_among_many_texts():
@@ -132,12 +132,12 @@ def test_a_vocabulary_may_be_as_long_as_the_text():
 def test_phrases_without_spaces_are_shown_and_found_so():
     scaling, (context, *_) = TextScaling.fit(["明月光, old moon"], TextOptions())
     assert set(context.attributes) == {*"明月光,", "明月", "月光", "old", "moon"}
-    assert scaling.spans("看明月", "明月") == [(1, 3)]
+    assert scaling.finder("看明月")("明月") == [(1, 3)]
 
 
 def test_a_broken_word_is_found_in_its_place():
     scaling, _ = TextScaling.fit(["government"], TextOptions())
-    assert scaling.spans("A govern-\n ment, a government", "government") == [(2, 15), (19, 29)]
+    assert scaling.finder("A govern-\n ment, a government")("government") == [(2, 15), (19, 29)]
 
 
 def test_look_alikes_are_listed():

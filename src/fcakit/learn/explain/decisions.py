@@ -28,7 +28,7 @@ ENDINGS = {"": "text", ".txt": "text", ".csv": "csv", ".json": "json"}
 _WIDEST = 60  # a longer name does not widen its column
 _REMARKS = dict.fromkeys(["decided", "positive", "negative"], "") | {
     "default": "no hypothesis matches",
-    "atypical": "it may belong to none of the classes",
+    "atypical": "may belong to none of the classes",
 }
 
 
@@ -114,7 +114,8 @@ class Decisions(ColumnResult[Decision]):
         distances = columns.get("distance", [None] * len(self))
         keys = list(zip(columns["class"], columns["outcome"], sure, distances, strict=True))
         cells = {key: _cells(*key) for key in set(keys)}
-        endings = dict(zip(cells, aligned(list(cells.values()), "<<", _WIDEST), strict=True))
+        sides = "<><" if keys[0][1] in WEIGHTED_OUTCOMES else "<<"
+        endings = dict(zip(cells, aligned(list(cells.values()), sides, _WIDEST), strict=True))
         width = min(_WIDEST, max(map(len, names)))
         lines = (f"{name:{width}}  {endings[key]}\n" for name, key in zip(names, keys, strict=True))
         yield "".join(lines).encode(errors="replace")
@@ -220,5 +221,5 @@ def remark_on_unknown(model: Any, X: Any) -> None:
 
 def _cells(label: Any, outcome: str, confidence: str, distance: float | None) -> list[str]:
     remarks = [f"distance {distance:.2f}" if distance else "", _REMARKS.get(outcome, outcome)]
-    sure = f"{confidence:>4}  " * (outcome in WEIGHTED_OUTCOMES)
-    return ["(refused)" if label is None else str(label), sure + ", ".join(filter(None, remarks))]
+    sure = [confidence] * (outcome in WEIGHTED_OUTCOMES)
+    return ["(refused)" if label is None else str(label), *sure, ", ".join(filter(None, remarks))]

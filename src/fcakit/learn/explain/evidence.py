@@ -13,6 +13,7 @@ from fcakit.core.inclusion import random_codes
 from fcakit.core.sets import Sets, joined, offsets_of
 from fcakit.learn.scalers.fitted import TermRates
 from fcakit.learn.weighted.ensemble import Ensemble
+from fcakit.learn.weighted.profiles import sums_by
 
 # All that cites a text would add up to a list of its words. So a text is cited as a precedent, and
 # again as a counterexample, by only 20 generators, or by one for each 5 of its terms.
@@ -89,9 +90,8 @@ def _quotas(texts: TermRates) -> Int64s:
 
 def mean_rates(attributes: Indices, texts: TermRates, labels: Indices) -> dict[str, list[float]]:
     """For the term of each of these attributes, its mean rate in the texts of each class."""
-    used, sizes = np.unique(texts.columns[attributes]), np.bincount(labels)
-    classes = Sets.from_pairs(labels, np.arange(len(labels)), len(sizes), len(labels))
-    means = (classes.to_sparse(np.float64) @ texts.rates[:, used]).toarray().T / sizes
+    used = np.unique(texts.columns[attributes])
+    means = sums_by(texts.rates[:, used], labels).toarray().T / np.bincount(labels)
     return dict(zip((texts.terms[k] for k in used), means.round(5).tolist(), strict=True))
 
 

@@ -41,13 +41,13 @@ const chips = (words) => folded(words, SHOWN, (k) => [make("bdi", "term", word(k
 // The evidence for one decision
 
 function rates(h, decision) {
-  const pair = decision.classes.slice(0, 2).map(([k]) => k);
   return h.terms.map(([term, rare]) => {
-    const here = decision.rates[term] ?? 0, means = data.means[term];
+    const pair = decision.classes.slice(0, 2).map(([k]) => k).filter((k) => term in data.means[k]);
+    const here = decision.rates[term] ?? 0;
     return make("p", "rates", make("bdi", "", word(term).replace(/^[^\p{L}\p{N}].*/u, "“$&”")),
       rare && make("em", "", ` counts by being ${here ? "rare" : "absent"}`),
       ": ", make("b", "", `${share(here)} here`),
-      means && pair.map((k) => make("span", "", `, ${share(means[k])} in `, make("bdi", "", title(k)))));
+      pair.map((k) => make("span", "", `, ${share(data.means[k][term])} in `, make("bdi", "", title(k)))));
   });
 }
 

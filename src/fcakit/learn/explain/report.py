@@ -115,6 +115,7 @@ class _Data:
         self._titles, self._places = titles, {label: k for k, label in enumerate(titles)}
         self._words: dict[str, int] = {}
         self._hypotheses: list[dict[str, Any]] = []
+        self._compared: dict[int, set[int]] = defaultdict(set)  # the terms shown for each class
         self._known: dict[int, int] = {}  # explanations share their hypotheses
 
     def decision(self, why: Explanation) -> dict[str, Any]:
@@ -122,6 +123,8 @@ class _Data:
         sides = why.reasons_for, why.reasons_against
         terms = (term for side in sides for h in side for term in _terms(why, h))
         rates = {self._word(name): why._here.get(column) for column, name, _ in terms}
+        for label in why.label, why.rival:
+            self._compared[self._places[label]].update(rates)
         return {
             "classes": [self._score(why, label) for label in ranked],
             "sides": [[self._hypothesis(h, why) for h in side] for side in sides],
@@ -131,8 +134,10 @@ class _Data:
 
     def shared(self, class_rates: Any) -> dict[str, Any]:
         classes, words = list(map(self._word, self._titles.values())), list(self._words)
-        terms = (k for hypothesis in self._hypotheses for k, _ in hypothesis["terms"])
-        means = {k: class_rates[words[k]] for k in terms if words[k] in class_rates}
+        means = {
+            k: {term: class_rates[words[term]][k] for term in terms if words[term] in class_rates}
+            for k, terms in self._compared.items()
+        }
         return {
             "classes": classes,
             "hypotheses": self._hypotheses,
@@ -195,11 +200,12 @@ def _marked(
     """
     shown = [("for", h) for h in why.reasons_for[:top]]
     shown += [("against", h) for h in why.reasons_against[:top]]
+    spans = scaler.scaling_.finder(text)
     changes: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for n, (_, hypothesis) in enumerate(shown):
         rates = zip(hypothesis.generator, why.rates(hypothesis), strict=True)
         for attribute in {rate.term: name for name, rate in rates if not rate.rare}.values():
-            for start, end in scaler.spans(text, attribute):
+            for start, end in spans(attribute):
                 changes[start].append((n, 1))
                 changes[end].append((n, -1))
 

@@ -232,7 +232,7 @@ class FittedTextScaler(FittedScaler):
         >>> fcakit.TextScaler().fit(["a ship", "a gull"]).spans("Ship ahoy, a ship!", "ship")
         [(0, 4), (13, 17)]
         """
-        return self.scaling_.spans(text, attribute)
+        return self.scaling_.finder(text)(attribute)
 
     def _scaled(self, X: Any) -> Scaled:
         return self._with_rates(self.scaling_.apply(X), X)

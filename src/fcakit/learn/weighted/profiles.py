@@ -5,7 +5,7 @@ rates of the commonest terms, and the distance from it is a kind of Burrows's De
 as square roots, whose sampling error depends on the text's length alone.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,7 +62,7 @@ def fit_profiles(texts: TermRates, labels: Indices, groups: Indices | None) -> P
     if len(attributes) < _FEWEST_TERMS or length < _SHORTEST or tested < _FEWEST_HELD:
         return None
     roots, noise = _roots(texts, attributes), _noise(texts.lengths)
-    means = _sums(roots, labels) / sizes[:, None]
+    means = sums_by(roots, labels) / sizes[:, None]
     gaps, chance, freedom = roots - means[labels], np.median(noise), np.sum(sizes - 1)
     variances = np.maximum((gaps**2).sum(axis=0) / freedom - chance, 0)
     typical = max(np.median(variances), _STEADIEST * chance)
@@ -70,7 +70,7 @@ def fit_profiles(texts: TermRates, labels: Indices, groups: Indices | None) -> P
     variances = np.maximum(variances, _STEADIEST * chance)
 
     # Each text is measured from the mean of its class without its own source.
-    gaps = gaps[held] + _sums(gaps, sources)[sources[held]] / others[held, None]
+    gaps = gaps[held] + sums_by(gaps, sources)[sources[held]] / others[held, None]
     distances = (np.abs(gaps) / np.sqrt(variances + noise[held])).mean(axis=1)
 
     # The mean of n sources is itself uncertain, which adds 1/n to the variance of a gap from it.
@@ -102,6 +102,7 @@ def _noise(lengths: Int64s) -> Floats:
     return 25 / (lengths[:, None] + 1.0)
 
 
-def _sums(rows: Floats, owners: Indices) -> Floats:
-    members = Sets.from_pairs(owners, np.arange(len(rows)), owners.max() + 1, len(rows))
-    return np.asarray(members.to_sparse(np.float64) @ rows)
+def sums_by(rows: Any, owners: Indices) -> Any:
+    """For each owner, the sum of its rows of a dense or sparse matrix."""
+    members = Sets.from_pairs(owners, np.arange(len(owners)), owners.max() + 1, len(owners))
+    return members.to_sparse(np.float64) @ rows

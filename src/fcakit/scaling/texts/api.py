@@ -1,6 +1,6 @@
 """Conceptual scaling of texts: which terms occur in each, and how often the common ones do."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -178,15 +178,17 @@ class TextScaling:
         ratios = (lengths + _PAGE) / (self.length + _PAGE) if self.length else np.ones(len(lengths))
         return np.minimum(1, np.minimum(ratios / _SHORTER, _LONGER / ratios))
 
-    def spans(self, text: str, attribute: str) -> list[tuple[int, int]]:
-        """From where to where the term of an attribute stands in a text."""
-        term = self.terms[self.cuts.columns[self._labels.locate(attribute)[0]]]
-        last = vars(self).get("_last")  # a report asks often about one text
-        if last is None or last[0] != text:
-            places = [token.span() for token in TOKEN.finditer(self.spelling.unbroken(text))]
-            last = self._last = text, self._tokens([text], self._stemmer()), places
-        _, tokens, spans = last
-        return [(spans[k][0], spans[k + term.count(" ")][1]) for k in tokens.find(term).tolist()]
+    def finder(self, text: str) -> Callable[[str], list[tuple[int, int]]]:
+        """A function that says from where to where an attribute's term stands in this text."""
+        tokens = self._tokens([text], self._stemmer())
+        places = [token.span() for token in TOKEN.finditer(self.spelling.unbroken(text))]
+
+        def spans(attribute: str) -> list[tuple[int, int]]:
+            term = self.terms[self.cuts.columns[self._labels.locate(attribute)[0]]]
+            firsts, more = tokens.find(term).tolist(), term.count(" ")
+            return [(places[k][0], places[k + more][1]) for k in firsts]
+
+        return spans
 
     def _tokens(self, texts: Sequence[str], stem: Stemmer) -> Tokens:
         written = Tokens.written(list(map(self.spelling.unbroken, texts)))

@@ -53,7 +53,7 @@ def train(
       fcakit train reviews.xlsx --target stars --text review -o reviews.model
       fcakit train animals.csv --target hunts --rule strict --review stages.html
     """
-    from fcakit.learn.explain.scorecard import class_markers, scorecard
+    from fcakit.learn.explain.scorecard import Markers, Scorecard, class_markers, scorecard
     from fcakit.learn.model_file import MODEL, describe_model, save_model
 
     if page and lesson.parameters.get("rule") != "strict":
@@ -86,11 +86,13 @@ def train(
         for label, count in facts["classes"].items():
             click.echo(visible(f"{label} ({count:,})"))
         return
-    card = class_markers(model) if isinstance(examples.data, dict) else scorecard(model)
-    generators = sum(len(hypothesis.generators) for hypothesis in classifier.hypotheses_)
-    sizes += f", {plural(facts['hypotheses'], 'hypothesis', 'hypotheses')}"
-    if generators > facts["hypotheses"]:
-        sizes += f" with {generators:,} generators"
-    elif not generators:
-        sizes += ": none did better than the base rates on precedents that were held out"
-    click.echo(f"{sizes}\n\n{card.to_text(top)}")
+    if isinstance(examples.data, dict):
+        card: Scorecard | Markers = class_markers(model)
+        lines, size = len(card), plural(len(card), "marker")
+    else:
+        card = scorecard(model)
+        lines = len(card) - len(facts["classes"])
+        size = plural(facts["hypotheses"], "hypothesis", "hypotheses")
+        size += f" in {lines:,} lines" * (lines > facts["hypotheses"])
+    size += ": none did better than the base rates on precedents that were held out" * (not lines)
+    click.echo(f"{sizes}, {size}\n\n{card.to_text(top)}")
