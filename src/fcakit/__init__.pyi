@@ -34,10 +34,10 @@ from .learn.example_set import Examples as Examples
 from .learn.examples import read_examples as read_examples
 from .learn.explain.decisions import Decisions as Decisions
 from .learn.explain.decisions import classify as classify
-from .learn.explain.explanation import Decision as Decision
 from .learn.explain.explanation import Explanation as Explanation
 from .learn.explain.explanation import Rate as Rate
 from .learn.explain.hypothesis import WeightedHypothesis as WeightedHypothesis
+from .learn.explain.outcomes import Decision as Decision
 from .learn.explain.report import Report as Report
 from .learn.explain.report import report as report
 from .learn.explain.review import review as review

@@ -15,7 +15,7 @@ import fcakit
 from fcakit import Evaluation, evaluate
 from fcakit.learn.classifier import HypothesisClassifier
 from fcakit.learn.evaluation.folds import splits_of
-from fcakit.learn.explain.explanation import Decision
+from fcakit.learn.explain.outcomes import Decision
 from fcakit.learn.scalers.table import TableScaler
 from fcakit.learn.scalers.text import TextScaler
 

@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 from fcakit.compiled.types import Floats, Indices, Int64s
 from fcakit.core.context import Context
 from fcakit.learn.explain.evidence import Training
-from fcakit.learn.explain.explanation import Decision
 from fcakit.learn.explain.hypothesis import WeightedHypothesis
+from fcakit.learn.explain.outcomes import Decision
 from fcakit.learn.fit.api import learn
 from fcakit.learn.fitted import FittedClassifier
 from fcakit.learn.inputs import checked, texts_of

@@ -21,8 +21,9 @@ from fcakit.learn.explain.evidence import (
     mean_rates,
     terms_of,
 )
-from fcakit.learn.explain.explanation import Decision, Explanation, TextWording
+from fcakit.learn.explain.explanation import Explanation, TextWording
 from fcakit.learn.explain.hypothesis import Hypotheses
+from fcakit.learn.explain.outcomes import Decision
 from fcakit.learn.inputs import InnerScaler
 from fcakit.learn.scalers.fitted import FittedTableScaler, TermRates
 from fcakit.learn.strict.lazy import matches

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
 from fcakit.core.errors import InputError
-from fcakit.learn.explain.explanation import Decision, Explanation
+from fcakit.learn.explain.explanation import Explanation
+from fcakit.learn.explain.outcomes import Decision
 from fcakit.learn.fitted import FittedClassifier, FittedPipeline
 from fcakit.learn.scalers.fitted import FittedScaler
 

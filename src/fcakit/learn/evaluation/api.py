@@ -23,7 +23,7 @@ from fcakit.learn.evaluation.baselines import rivals
 from fcakit.learn.evaluation.folds import splits_of
 from fcakit.learn.evaluation.measures import Answers, quality_of
 from fcakit.learn.evaluation.result import Evaluation
-from fcakit.learn.explain.explanation import Decision
+from fcakit.learn.explain.outcomes import Decision
 from fcakit.learn.inputs import rows_of
 from fcakit.learn.pipelines import classifier_of, last_step
 from fcakit.learn.strict.rule import labels_in

@@ -11,7 +11,7 @@ import numpy as np
 from fcakit.compiled.types import Int64s
 from fcakit.core.support.display import aligned
 from fcakit.learn.evaluation.measures import Quality
-from fcakit.learn.explain.explanation import Decision
+from fcakit.learn.explain.outcomes import Decision
 
 _BANDS = 0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99  # where each band of confidence starts
 

@@ -15,7 +15,8 @@ from fcakit.core.support.files import File, writing
 from fcakit.formats.output.records import Chunk, Writer, json_document
 from fcakit.formats.output.styles import by_ending
 from fcakit.learn.explain.columns import ColumnResult, objects
-from fcakit.learn.explain.explanation import WEIGHTED_OUTCOMES, Decision, Explanation, sureness
+from fcakit.learn.explain.explanation import Explanation
+from fcakit.learn.explain.outcomes import WEIGHTED_OUTCOMES, Decision, sureness
 from fcakit.learn.pipelines import class_titles, last_step, steps_of
 from fcakit.learn.scalers.columns import has_names
 from fcakit.learn.scalers.fitted import FittedTableScaler

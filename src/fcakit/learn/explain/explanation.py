@@ -1,4 +1,4 @@
-"""Decisions, and the hypotheses behind them, as data that prints well."""
+"""The hypotheses behind a decision, as data that prints well."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,17 +12,10 @@ from fcakit.compiled.types import Flags, Indices
 from fcakit.core.support.display import plural, visible
 from fcakit.learn.explain.evidence import Term
 from fcakit.learn.explain.hypothesis import INDENT, Hypotheses, WeightedHypothesis, quoted
+from fcakit.learn.explain.outcomes import WEIGHTED_OUTCOMES, Decision, sureness
 from fcakit.learn.scalers.fitted import TermRates
 from fcakit.learn.weighted.profiles import Profiles
 
-_REASONS = {
-    "default": "no hypothesis matches, so the base scores decide",
-    "atypical": "unlike the precedents of this class, so it may belong to none of the classes",
-    "uncertain": "the confidence is under the threshold",
-    "contradictory": "hypotheses of several classes match",
-    "undetermined": "no hypothesis matches",
-}
-WEIGHTED_OUTCOMES = "decided", "default", "atypical", "uncertain"
 _DOUBTED = 0.7  # under this trust in a text, its explanation says so
 _ODD_LENGTH = (
     "the confidence is lowered, as this text is far shorter or longer than the precedents: "
@@ -30,32 +23,6 @@ _ODD_LENGTH = (
 )
 _FURTHEST = 3  # terms that are named of an atypical text
 _CLASSES = 5  # whose scores are shown
-
-
-class Decision(NamedTuple):
-    """A class, or None for a refusal; how that came about; and the leading class's probability.
-
-    It comes from `decide`, and is not made by hand.
-
-    >>> model = fcakit.HypothesisClassifier("strict").fit([[1, 0], [0, 1]], ["a", "b"])
-    >>> [decision] = model.decide([[1, 1]])
-    >>> decision.refused, decision.reason
-    (True, 'hypotheses of several classes match')
-    """
-
-    label: Any
-    outcome: str
-    confidence: float
-
-    @property
-    def refused(self) -> bool:
-        """Whether the object got no class."""
-        return self.label is None
-
-    @property
-    def reason(self) -> str:
-        """Why the class is only a guess, or why there is none. Otherwise empty."""
-        return _REASONS.get(self.outcome, "")
 
 
 class Rate(NamedTuple):
@@ -333,16 +300,6 @@ class Explanation:
         places = [f"{rate_text(mean)} in {label}" for label, mean in means if mean is not None]
         how = f" counts by being {'rare' if rate.here else 'absent'}" * rate.rare
         return f"{quoted(rate.term)}{how}: " + ", ".join([f"{rate_text(rate.here)} here", *places])
-
-
-def percent(probability: float) -> str:
-    """No fit makes an answer certain, so rounding must not."""
-    return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
-
-
-def sureness(outcome: str, confidence: float) -> str:
-    """A probability supposes that one of the classes is right, so an atypical text shows none."""
-    return outcome if outcome == "atypical" else percent(confidence)
 
 
 def rate_text(rate: float) -> str:

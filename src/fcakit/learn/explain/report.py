@@ -23,8 +23,9 @@ from fcakit.core.support.files import File, writing
 from fcakit.core.support.html import render
 from fcakit.learn.explain.decisions import remark_on_unknown
 from fcakit.learn.explain.evidence import Term
-from fcakit.learn.explain.explanation import Explanation, percent, sureness
+from fcakit.learn.explain.explanation import Explanation
 from fcakit.learn.explain.hypothesis import WeightedHypothesis
+from fcakit.learn.explain.outcomes import percent, sureness
 from fcakit.learn.pipelines import class_titles, explain, steps_of, target_of
 from fcakit.learn.scalers.fitted import FittedTableScaler, FittedTextScaler
 from fcakit.scaling.texts.tokens import named_texts
