@@ -81,7 +81,7 @@ class WeightedHypothesis:
     def __init__(self, source: Hypotheses, places: tuple[int, ...]) -> None:
         self._source, self._places, self._first = source, places, places[0]
         self.label = source.classes[source.ensemble.classes[self._first]]
-        self._weights = [float(source.ensemble.weights[k]) for k in places]
+        self._weights = tuple(map(source.ensemble.weights.item, places))
         self.weight = sum(self._weights)
         self.precedent_count = int(source.counts.precedents[self._first])
         self.counterexample_count = int(source.counts.counterexamples[self._first])

@@ -163,12 +163,12 @@ class _Data:
                 "counterexamples": h._names(False, shows_all),
                 "shared": h.shared if shows_all else (),
             }
-            self._hypotheses.append(
-                {name: list(map(self._word, texts)) for name, texts in lists.items()}
-                | {"label": self._places[h.label], "weight": round(h.weight, 4)}
-                | {"counts": [h.precedent_count, h.counterexample_count]}
-                | {"terms": [[self._word(name), int(rare)] for _, name, rare in terms]}
-            )
+            # Tuples, since so many lists would keep the garbage collector busy.
+            entry: dict[str, Any] = {n: tuple(map(self._word, some)) for n, some in lists.items()}
+            entry["label"], entry["weight"] = self._places[h.label], round(h.weight, 4)
+            entry["counts"] = h.precedent_count, h.counterexample_count
+            entry["terms"] = tuple((self._word(name), int(rare)) for _, name, rare in terms)
+            self._hypotheses.append(entry)
         return self._known[id(h)]
 
     def _word(self, text: str) -> int:
