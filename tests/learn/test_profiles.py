@@ -93,3 +93,9 @@ def test_single_or_short_precedents_give_no_distance(each, length):
 def test_copies_of_one_text_are_typical():
     texts = written([0, 1]) * 3
     assert outcomes(fitted(texts, [0, 1] * 3), texts) == {"decided"}
+
+
+def test_no_texts_and_an_empty_one(model):
+    assert len(fcakit.classify(model, [])) == 0
+    [why] = fcakit.explain(model, [""])
+    assert (why.decision.outcome, why.distance) == ("default", None)

@@ -160,7 +160,8 @@ class Learned:
             rows, terms = texts._replace(rates=texts.rates.tocsr()), terms_of(ensemble, texts)
             keys = marker_keys(ensemble, terms)
             wording = TextWording(rows, self.class_rates, terms, keys, self.profiles)
-        ranks, matches = np.argsort(-shares, axis=1, kind="stable").tolist(), transpose(extents)
+        ranks = np.argsort(-shares, axis=1, kind="stable")[:, :2].tolist()
+        matches = transpose(extents)
         bases = np.broadcast_to(ensemble.base, scores.shape).copy()
         if self.ensemble is not None and self.fallback is not None:
             unmatched = self._unmatched(scores)

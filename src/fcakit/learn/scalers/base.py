@@ -57,9 +57,10 @@ class Scaler(FittedScaler, TransformerMixin, BaseEstimator, auto_wrap_output_key
                 scaling = Scaling({n: scaling.scales[k] for n, k in zip(given, own, strict=True)})
         return np.array(scaling.attributes, object)
 
-    if not TYPE_CHECKING:
+    if not TYPE_CHECKING:  # which would then accept any misspelt attribute
 
         def __getattr__(self, name: str) -> Any:
+            """Whatever needs the scaling before `fit` gets scikit-learn's usual error."""
             if name == "scaling_":
                 check_is_fitted(self)
             return self.__getattribute__(name)

@@ -42,7 +42,8 @@ def classify(
 ) -> None:
     """Decide the class of each text or row in FILE, by a MODEL that train has saved.
 
-    FILE is a text, a folder of texts, or a table; - is standard input.
+    FILE is a text, a folder of texts, or a table; - is standard input. A percentage supposes
+    that one of the classes is right; a text that is far from its class is called atypical.
 
     \b
     Examples:
