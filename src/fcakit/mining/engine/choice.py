@@ -15,7 +15,8 @@ from fcakit.mining.engine.state import TILE, RowTable
 
 # What a row costs in a table, in items of a list: each of its words, and having a list at all.
 _WORD_COST, _LIST_COST = 0.6, 3
-_CROWDING = 32  # with this many words, each costs double, since a table outgrows the cache
+# A table of so many rows outgrows the cache. With this many words, each then costs double.
+_TALL, _CROWDED = 100_000, 32
 # Under this support, most nodes have few enough rows for columns of one word.
 _LEAST_SUPPORT = 16
 _SPARSEST = 2000  # a sheet has at most this many times the minimum support in rows
@@ -30,7 +31,8 @@ def words_in_a_row(crosses: Int64s, objects: int, min_weight: int) -> int:
     in_word = np.add.reduceat(crosses[::-1], np.arange(0, len(crosses), WORD))
     listed = (crosses.sum() - offsets_of(in_word)) / objects
     words = np.arange(len(listed))
-    costs = _WORD_COST * words * (1 + words / _CROWDING) + listed + _LIST_COST * listed.clip(max=1)
+    crowding = 1 + min(1, objects / _TALL) * words / _CROWDED
+    costs = _WORD_COST * words * crowding + listed + _LIST_COST * listed.clip(max=1)
     cheapest, whole = int(np.argmin(costs)), words_for(len(np.trim_zeros(crosses, "f")))
     # Rows with lists make no sheet, and a few more words cost less than that.
     affordable = _may_have_sheets(objects, min_weight) and whole <= 2 * cheapest + 2

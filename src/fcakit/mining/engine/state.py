@@ -130,7 +130,8 @@ def allocate(
     Memory that a walk never touches costs nothing, so the sizes are worst cases.
     """
     objects = len(source.weight)
-    longest = min(attributes, int(np.max(source.end - source.begin)) + WORD * source.width)
+    longest_list = int(np.max(source.end - source.begin)) if source.split else 0
+    longest = min(attributes, longest_list + WORD * source.width)
     max_items, max_children = room * len(source.items), room * (attributes + WORD + 4)
     table = RowTable.blank(room * objects, max_items, source.split, source.width)
     rows = Rows(
@@ -144,7 +145,7 @@ def allocate(
         leader=_words(objects),
         live=_words(source.width),
         entries=_words(len(source.items)),
-        slots=np.zeros(4 << objects.bit_length(), np.int32),
+        slots=np.zeros(2 << objects.bit_length(), np.int32),
         tally=np.zeros(attributes + 1, np.int64),
         touched=_words(attributes),
         marks=new_marks(attributes),
