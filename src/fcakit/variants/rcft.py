@@ -1,11 +1,13 @@
 """The ``.rcft`` files of FCA4J and RCAExplore: cross tables between bars, each under a heading."""
 
 from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
 
 from fcakit.core.context import Context
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.text import fold, tidy
-from fcakit.core.sets import Sets
 from fcakit.core.support.files import File
 from fcakit.formats.source import Source, naming, remark
 from fcakit.tables.cells.booleans import NO, YES
@@ -62,7 +64,7 @@ def _sections(text: str) -> list[_Section]:
         if word in _SETTINGS and rest:
             sections.append(_Section(word, rest, number))
         elif sections and line.startswith("|"):
-            sections[-1].rows.append((number, tidy(line[1:].split("|"))))
+            sections[-1].rows.append((number, line[1:].split("|")))
         elif sections and not sections[-1].rows and word in _SETTINGS[sections[-1].kind]:
             sections[-1].settings[word] = rest
         else:
@@ -76,16 +78,24 @@ def _sections(text: str) -> list[_Section]:
 def _table(section: _Section) -> Context:
     if not section.rows:
         raise InputError(f"line {section.line}: {section.name!r} has no table")
-    (_, (_, *attributes)), *body = section.rows
+    (_, heading), *body = section.rows
+    attributes = tidy(heading[1:])
     while attributes and not attributes[-1]:
         attributes.pop()
-    rows = []
-    for number, (_, *cells) in body:
-        marks = {cell: fold(cell) for cell in dict.fromkeys(cells) if cell}
-        if odd := [cell for cell, mark in marks.items() if mark not in YES and mark not in NO]:
-            raise InputError(f"line {number}: {odd[0][:40]!r} is neither x nor empty")
-        if len(cells) < len(attributes) or any(cells[len(attributes) :]):
-            raise InputError(f"line {number}: the row needs {len(attributes):,} cells, as above")
-        rows.append([m for m, cell in enumerate(cells) if cell and marks[cell] in YES])
-    objects = [cells[0] for _, cells in body]
-    return Context(Sets.from_lists(rows, len(attributes)), objects, attributes)
+    is_cross, width, rows = cache(_is_cross), len(attributes), []
+    for number, cells in body:
+        try:
+            rows.append(list(map(is_cross, cells[1 : 1 + width])))
+            if len(cells) <= width or "".join(cells[1 + width :]).strip():
+                raise InputError(f"the row needs {width:,} cells, as above")
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
+    table = np.array(rows, np.bool_).reshape(len(rows), width)
+    return Context(table, tidy(cells[0] for _, cells in body), attributes)
+
+
+def _is_cross(cell: str) -> bool:
+    [text] = tidy([cell])
+    if text and fold(text) not in YES and fold(text) not in NO:
+        raise InputError(f"{text[:40]!r} is neither x nor empty")
+    return bool(text) and fold(text) in YES
