@@ -80,7 +80,7 @@ def test_a_column_has_an_interval_for_each_pair_of_values(size):
 def test_ranking_follows_the_definition_of_stability():
     values = [(1, 5), (1, 5), (2, 6), (2, 5), (9, 1), (9, 2), (8, 1)]
     rows = [(list(map(float, pair)), "oak") for pair in values]
-    best = fcakit.IntervalContext(pd.DataFrame(values, columns=["x", "y"])).top(4)
+    best = fcakit.IntervalContext(pd.DataFrame(values, columns=["x", "y"])).top(4, min_support=1)
 
     def stability(extent):
         own = [rows[int(g)] for g in extent]
@@ -91,6 +91,11 @@ def test_ranking_follows_the_definition_of_stability():
     assert best.values.tolist() == [stability(c.extent) for c in best] == everything[:4]
 
 
+def test_a_ranking_leaves_single_rows_out_and_tells_stable_boxes_apart(tmp_path):
+    assert fcakit.IntervalContext({"x": [1.5, 2.5, 4.5]}).top().supports.min() == 2
+    best = fcakit.IntervalContext({"x": [1.5] * 40 + [2.5] * 50 + [4.5] * 60}).top(3)
+    fcakit.write_concepts(best, tmp_path / "best.txt")
+    assert (tmp_path / "best.txt").read_text().startswith(f" 60  1-{2**-60:.1e}  {{x=4.5}}")
 def test_identifiers_name_the_rows_and_dates_are_intervals():
     table = {"id": [11, 12, 13], "day": ["2024-01-05", "2024-02-01", "2024-03-09"], "n": [3, 1, 2]}
     context = fcakit.IntervalContext(table)

@@ -52,7 +52,8 @@ class Decoded(Result[Record, Selection]):
                 places = 2 if field is fields["support"] else 6
                 parts.append(Spelled(field, f"{{:{digits + 1 + places}.{places}f}}".format))
             else:
-                parts.append(Spelled(field, f"{{:{digits}}}".format))
+                width = max(map(len, field), default=0) if field.dtype == object else digits
+                parts.append(Spelled(field, f"{{:>{width}}}".format))
             parts.append("  ")
         return parts[:-1]
 

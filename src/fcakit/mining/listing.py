@@ -72,6 +72,8 @@ def write_concepts(
         return
     if options:
         raise InputError(f"{next(iter(options))} goes with a context, and not with concepts")
+    if style == "text" and hasattr(source, "_readable"):
+        source = source._readable()
     if isinstance(source, Decoded):
         header, count = source._header(style, extents), len(source)
         lines: Iterator[Chunk] = (
@@ -88,7 +90,6 @@ def _listed(
     concepts: Concepts, style: Style, extents: bool, measure: tuple[str, Sequence[Any]] | None
 ) -> tuple[bytes, Iterator[Chunk]]:
     """The header and the lines of concepts that are mined already."""
-    concepts = getattr(concepts, "_readable", lambda: concepts)() if style == "text" else concepts
     own = concepts[:0]._fields(False).keys() - {"support", "intent"}  # a ranking's measure
     name, values = measure or (next(iter(own), ""), ())
     listing = Listing(concepts.context, style, extents, name)

@@ -81,7 +81,7 @@ def _degrees(column: Column) -> Floats:
             crisp = not text or said in NO or said in YES
             values[k] = said in YES if crisp else _fraction(text.replace(",", "."))
         if not -_EXACT <= values[k] <= 1 + _EXACT:
-            raise column.refuse(k, "which is no degree from 0 to 1")
+            raise column.refuse(k, "which is no degree from 0 to 1; divide ratings by the highest")
     return np.asarray(values.clip(0, 1)[codes])
 
 

@@ -103,6 +103,11 @@ class IntervalConcepts(Recoded[IntervalConcept]):
         """The measure of each concept if they are ranked, and otherwise None."""
         return self._crisp.values if isinstance(self._crisp, Ranking) else None
 
+    def _readable(self) -> "IntervalConcepts":
+        """The same, with a measure that is spelled for people."""
+        ranked = isinstance(self._crisp, Ranking) and self._crisp._readable()
+        return IntervalConcepts(self.context, ranked) if ranked else self
+
     def _records(self) -> Iterator[IntervalConcept]:
         labels, sets = self.context._boxes(self._crisp._intent_sets())
         pairs = enumerate(zip(labels.of_each(sets), self.supports.tolist(), strict=True))
@@ -170,7 +175,8 @@ class IntervalContext(OneEncoding[IntervalConcepts]):
 
         :param n: how many to give, at most.
         :param by: ``"stability"``, ``"log-stability"``, ``"delta-stability"`` or ``"support"``.
-        :param min_support: consider boxes with at least this many rows.
+        :param min_support: consider boxes with at least this many rows; by default two, since
+            a single row is no range, and often more stable than any.
         :param options: the other arguments of `top`.
         :return: the concepts, the best first, with their ``values``.
 
@@ -179,8 +185,8 @@ class IntervalContext(OneEncoding[IntervalConcepts]):
         """
         if by in ("lift", "separation"):
             raise InputError(f"{by} counts attributes, and boxes have none; rank them by stability")
-        least = self._least(Options.of("top", min_support=min_support, **options))
-        return self._decoded(top(self._crisp, n, by, least, **options))
+        least = Options.of("top", min_support=min_support, **options).support_among(self.shape[0])
+        return self._decoded(top(self._crisp, n, by, least or 2, **options))
 
     def __repr__(self) -> str:
         rows, columns = plural(self.shape[0], "row"), plural(self.shape[1], "interval column")
@@ -189,11 +195,8 @@ class IntervalContext(OneEncoding[IntervalConcepts]):
 
     def _job(self, caller: str, options: dict[str, Any]) -> DecodingJob:
         given = options_of(caller, options)
-        run = Run.of(self._crisp, replace(given, min_support=self._least(given)))
+        run = Run.of(self._crisp, replace(given, min_support=given.min_support or 1))
         return DecodingJob(run, self._decoded)
-
-    def _least(self, options: Options) -> int:
-        return max(1, options.support_among(self.shape[0]))
 
     def _decoded(self, crisp: Concepts) -> IntervalConcepts:
         return IntervalConcepts(self, crisp)
