@@ -18,6 +18,8 @@ from fcakit.core.sets import Sets
 from fcakit.core.support.files import replacing
 from fcakit.store.layout import CONTEXT, MANIFEST, UNREADABLE, Manifest, damaged
 
+_GROUP = 1 << 16  # rows that are encoded at a time
+
 
 class StoredContext(Context):
     """It decodes its rows on first use: most searches need none, and they can be many."""
@@ -41,7 +43,7 @@ def fingerprint(context: Context) -> str:
 def write_context(folder: Path, context: Context) -> None:
     rows = pa.LargeListArray.from_arrays(context._rows.offsets, context._rows.members)
     table = pa.table({"object": pa.array(context.objects, pa.large_string()), "attributes": rows})
-    pq.write_table(table, buffer := pa.BufferOutputStream(), compression="zstd")
+    pq.write_table(table, buffer := pa.BufferOutputStream(), _GROUP, compression="zstd")
     with replacing(folder / CONTEXT) as file:
         file.write(buffer.getvalue())
 
