@@ -96,6 +96,8 @@ def test_a_ranking_leaves_single_rows_out_and_tells_stable_boxes_apart(tmp_path)
     best = fcakit.IntervalContext({"x": [1.5] * 40 + [2.5] * 50 + [4.5] * 60}).top(3)
     fcakit.write_concepts(best, tmp_path / "best.txt")
     assert (tmp_path / "best.txt").read_text().startswith(f" 60  1-{2**-60:.1e}  {{x=4.5}}")
+
+
 def test_identifiers_name_the_rows_and_dates_are_intervals():
     table = {"id": [11, 12, 13], "day": ["2024-01-05", "2024-02-01", "2024-03-09"], "n": [3, 1, 2]}
     context = fcakit.IntervalContext(table)
