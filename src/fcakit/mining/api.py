@@ -6,8 +6,8 @@ from typing import Any, overload
 
 from fcakit.core.concepts import Concept, Concepts
 from fcakit.core.labels import Names
-from fcakit.mining.encoded import Decoding, Encoded
-from fcakit.mining.methods import MethodName
+from fcakit.mining.encoded import Decoding, Encoded, Job
+from fcakit.mining.methods import METHODS, MethodName
 from fcakit.mining.options import Options
 from fcakit.mining.partitioned.api import ContextOrFiles, begin
 from fcakit.mining.problem import OrderChoice
@@ -67,28 +67,12 @@ def mine(
     >>> [concept.intent for concept in concepts]
     [(), ('hunts',)]
     """
-    given: dict[str, Any] = dict(
-        min_support=min_support,
-        jobs=jobs,
-        method=method,
-        min_frequency=min_frequency,
-        order=order,
-        start=start,
-        stop=stop,
-        progress=progress,
-        max_memory=max_memory,
-        client=client,
-        force=force,
-        partitioned=partitioned,
-        **others,
-    )
-    if isinstance(context, Encoded):
-        return context._job("mine", given).concepts()
-    options = Options.of("mine", **given)
-    with closing(begin(context, options)) as run:
-        concepts = run.concepts()
-    if run.partition and not options.is_partial:
-        return PrimedConcepts(concepts, run.partition, options)
+    given = locals() | others
+    del given["context"], given["others"]
+    with closing(job := job_of("mine", context, given)):
+        concepts = job.concepts()
+    if isinstance(job, Run) and job.partition and not job.options.is_partial:
+        return PrimedConcepts(concepts, job.partition, job.options)
     return concepts
 
 
@@ -114,10 +98,8 @@ def count(
     5
     """
     options |= {"min_support": min_support, "jobs": jobs, "method": method}
-    if isinstance(context, Encoded):
-        return context._job("count", options).count()
-    with closing(begin(context, Options.of("count", ["max_memory"], **options))) as run:
-        return run.count()
+    with closing(job_of("count", context, options)) as job:
+        return job.count()
 
 
 @overload
@@ -145,15 +127,19 @@ def stream(
     Concept(extent={bat, eagle, otter, penguin, platypus}, intent={hunts})
     """
     options |= {"min_support": min_support, "jobs": jobs, "method": method}
-    if isinstance(context, Encoded):
-        batches = context._job("stream", options).batches(lambda batch: batch)
-        return (concept for batch in batches for concept in batch)
-    run = begin(context, Options.of("stream", ["max_memory"], **options))
-    run.options.method.require_lectic("stream")
-    return _streamed(run)
+    job = job_of("stream", context, options)
+    METHODS[method].require_lectic("stream")
+    return _streamed(job)
 
 
-def _streamed(run: Run) -> Iterator[Concept]:
-    with closing(run):
-        for batch in run.batches(lambda batch: batch):
+def _streamed(job: Job[Any]) -> Iterator[Any]:
+    with closing(job):
+        for batch in job.batches(lambda batch: batch):
             yield from batch
+
+
+def job_of(caller: str, source: Any, given: dict[str, Any]) -> Job[Any]:
+    """Check what a user gave to the function ``caller``, and plan. The job is to be closed."""
+    if isinstance(source, Encoded):
+        return source._job(caller, given)
+    return begin(source, Options.of(caller, ["max_memory"] * (caller != "mine"), **given))

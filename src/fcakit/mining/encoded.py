@@ -59,7 +59,11 @@ class Decoded(Result[Record, Selection]):
 
 
 class Job(Protocol[Decoding]):
-    """The mining of one such context, with checked options."""
+    """The mining of one such context, with checked options. A `Run` is that of a crisp one."""
+
+    def close(self) -> None:
+        """Only rows in partitions leave something to release."""
+        return
 
     def count(self) -> int: ...
 

@@ -72,18 +72,17 @@ def write_concepts(
         return
     if options:
         raise InputError(f"{next(iter(options))} goes with a context, and not with concepts")
-    if style == "text" and hasattr(source, "_readable"):
-        source = source._readable()
-    if isinstance(source, Decoded):
-        header, count = source._header(style, extents), len(source)
-        lines: Iterator[Chunk] = (
-            batch._lines(style, extents) for batch in source._batches(extents)
-        )
+    found: Any = source if isinstance(source, Decoded) else concepts_in(source)
+    found = found._readable() if style == "text" and hasattr(found, "_readable") else found
+    if isinstance(found, Decoded):
+        header = found._header(style, extents)
+        lines: Iterator[Chunk] = (batch._lines(style, extents) for batch in found._batches(extents))
     else:
-        concepts = concepts_in(source)
-        header, lines, count = *_listed(concepts, style, extents, measure), len(concepts)
+        header, lines = _listed(found, style, extents, measure)
     with writing(path) as file:
-        write_lines(file, headed(header, lines), Total("concepts", count, lambda: count), force)
+        write_lines(
+            file, headed(header, lines), Total("concepts", len(found), found.__len__), force
+        )
 
 
 def _listed(

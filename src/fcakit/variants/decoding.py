@@ -17,7 +17,7 @@ from fcakit.core.errors import InputError
 from fcakit.core.results import Record
 from fcakit.core.sets import Sets
 from fcakit.formats.api import read_table
-from fcakit.mining.encoded import Decoded, Decoding, Encoded
+from fcakit.mining.encoded import Decoded, Decoding, Encoded, Job
 from fcakit.mining.guard import Cost
 from fcakit.mining.memory import require_memory
 from fcakit.mining.run import Run
@@ -64,7 +64,7 @@ class OneEncoding(Encoded[Decoding]):
 
 
 @dataclass(frozen=True)
-class DecodingJob:
+class DecodingJob(Job[Any]):
     """A run on an encoding. ``keep`` picks the concepts that are wanted, if the run finds more."""
 
     run: Run

@@ -29,6 +29,7 @@ from fcakit.core.sets import Sets, joined
 from fcakit.core.support.display import duration, in_bytes, plural
 from fcakit.core.support.machine import free_memory
 from fcakit.core.support.progress import Bar
+from fcakit.mining.encoded import Job
 from fcakit.mining.estimate import Estimator
 from fcakit.mining.guard import FORCING, TOO_LONG
 from fcakit.mining.options import Options
@@ -60,7 +61,7 @@ class _Diagonal(NamedTuple):
     """What each row and column stands for."""
 
 
-class NestedMining:
+class NestedMining(Job[Any]):
     """The `Job` of a triadic context.
 
     :param least: the minimum size of each of the three sets, at least 1.

@@ -9,9 +9,10 @@ import numpy as np
 
 from fcakit.compiled.types import Int64s
 from fcakit.core.errors import InputError
-from fcakit.core.inputs.text import spelling_groups, text_of
+from fcakit.core.inputs.text import text_of
 from fcakit.core.labels import Labels
 from fcakit.formats.api import Hints, source_of
+from fcakit.formats.partitions import as_in_one_file
 from fcakit.formats.reading import columns_of
 from fcakit.formats.source import naming, remark, suffix_of
 from fcakit.tables.column import Coded, Column
@@ -69,10 +70,8 @@ def _from_table(table: Table, names: Sequence[object] | None) -> Triples:
 def _merged(column: Column) -> Coded:
     """As in a list of pairs, ``tea`` and ``Tea`` are one name, with the commonest spelling."""
     texts, codes = column.coded
-    groups, places = spelling_groups(texts), np.empty(len(texts), np.int64)
-    for place, group in enumerate(groups):
-        places[group] = place
-    return Coded([texts[max(g, key=column.counts.__getitem__)] for g in groups], places[codes])
+    places, names = as_in_one_file(texts, column.counts, {"pairs"})
+    return Coded(list(names), places[codes])
 
 
 def _from_json(text: bytes) -> Triples:

@@ -77,17 +77,11 @@ def mine(
     by: str | None,
     kind: Any,
     max_length: int | None,
-    method: str,
-    rank: int | None,
     prime_from: str | None,
-    sample: int | None,
-    order: str,
-    jobs: int | None,
     scheduler: str | None,
     partitioned: bool,
-    progress: bool | None,
-    force: bool,
     variant: Callable[[], Variant] | None,
+    **settings: Any,
 ) -> None:
     """List the concepts of FILE: on each line a support, then an intent.
 
@@ -105,13 +99,14 @@ def mine(
       fcakit mine flights/ --partitioned --min-support 5% -o all.fca
     """
     store = output if output and output.suffix.lower() == ".fca" else None
+    method, order, force = settings["method"], settings["order"], settings["force"]
     if by and not top:
         raise click.UsageError("--by ranks the concepts for --top: add --top 20")
     if top and count_only:
         raise click.UsageError("give --top or --count, not both")
     if store and (top or count_only or extents or style):
         raise click.UsageError("a store holds every concept; choose from it with `fcakit search`")
-    if method != "rrfca" and (rank or prime_from or sample):
+    if method != "rrfca" and (settings["rank"] or prime_from or settings["sample"]):
         raise click.UsageError("--rank, --prime-from and --sample go with --method rrfca")
     as_itemsets = kind != "closed" or max_length
     if as_itemsets and (store or top or scheduler or method != "auto" or order != "auto"):
@@ -121,7 +116,6 @@ def mine(
             "several files, partitions, stores, itemsets and RRFCA go with crisp contexts only"
         )
     style = common.style_of(style, output, count_only or bool(store))
-    settings: dict[str, Any] = {"rank": rank, "sample": sample}
     if partitioned:
         if top or extents or as_itemsets or method != "auto" or reading.pop("texts"):
             raise click.UsageError(
@@ -139,7 +133,7 @@ def mine(
     if as_itemsets:
         with writing(output) as file:
             found = fcakit.itemsets(
-                context, kind, *min_support, max_length, progress=progress, force=force
+                context, kind, *min_support, max_length, progress=settings["progress"], force=force
             )
             if count_only:
                 file.write(b"%d\n" % len(found))
@@ -148,15 +142,13 @@ def mine(
         return
     settings = {name: value for name, value in settings.items() if value is not None}
     settings |= {"min_support": min_support.objects, "min_frequency": min_support.fraction}
-    settings |= {"jobs": jobs, "method": method, "order": order, "progress": progress}
-    settings |= {"force": force}
     with ExitStack() as stack:
         if scheduler:
             from fcakit.mining.schedule.cluster import connected
 
             # Ctrl-C ends the process at once, and multiprocessing would remark on that.
             os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-            settings["client"] = stack.enter_context(connected(scheduler, jobs))
+            settings["client"] = stack.enter_context(connected(scheduler, settings.get("jobs")))
         if store:
             stored = fcakit.write_store(context, store, **settings)
             click.echo(f"{visible(str(store))} holds {plural(len(stored), 'concept')}.", err=True)

@@ -14,15 +14,15 @@ from fcakit.compiled.bitmatrix import BitMatrix, words_for
 from fcakit.compiled.types import Int64s
 from fcakit.core.context import Context
 from fcakit.core.derivation import frequencies
-from fcakit.core.errors import FcakitError, InputError
+from fcakit.core.errors import InputError
 from fcakit.core.sets import Sets, joined
-from fcakit.core.support.display import in_bytes, plural
-from fcakit.core.support.machine import free_memory
+from fcakit.core.support.display import plural
 from fcakit.formats.guess.pairs import pairs
 from fcakit.formats.reading import columns_of, content_of
 from fcakit.formats.source import Source, naming
 from fcakit.formats.tabular.parquet import in_pieces
 from fcakit.formats.tabular.tables import notation_of
+from fcakit.mining.memory import require_memory
 from fcakit.mining.partitioned.summaries import Summaries
 from fcakit.scaling.fitted import Scaling
 from fcakit.tables.column import Column
@@ -31,7 +31,6 @@ from fcakit.tables.table import Table, threads
 
 _READING = Lock()  # one file at a time bounds the memory, and warnings belong to the process
 _MOST_WARNINGS = 5  # for each file
-_SMALL = 64 << 20  # bytes that are not worth a look at the machine
 
 
 class FirstReading(NamedTuple):
@@ -85,11 +84,8 @@ class PartitionFile:
         with self._opened() as (source, pieces):
             for piece, format in pieces:  # noqa: B007
                 if isinstance(piece, Context):
-                    counts = frequencies(piece._rows).tolist()
-                    size, attributes = (
-                        piece.shape[0],
-                        dict(zip(piece.attributes, counts, strict=True)),
-                    )
+                    size, counts = piece.shape[0], frequencies(piece._rows).tolist()
+                    attributes = dict(zip(piece.attributes, counts, strict=True))
                     continue
                 with naming(source):
                     new = Summaries.of(self.path, piece, only if fitting else {})
@@ -196,9 +192,6 @@ def _encoded(piece: Context | Table, encoding: Encoding, path: str) -> Context:
 
 def _as_bits(rows: Sets, chosen: Int64s | None) -> BitMatrix:
     width = rows.width if chosen is None else len(chosen)
-    if (needed := 8 * width * words_for(len(rows))) > _SMALL and needed > free_memory():
-        raise FcakitError(
-            f"a worker lacks {in_bytes(needed)} of memory for {plural(width, 'attribute')}; "
-            "add workers, or raise the minimum support"
-        )
+    subject = f"a worker's rows, with {plural(width, 'attribute')},"
+    require_memory(8 * width * words_for(len(rows)), subject, "Add workers, or raise the support.")
     return BitMatrix.of_columns(rows, None, chosen)

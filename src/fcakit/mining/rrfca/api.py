@@ -262,18 +262,10 @@ def leads(
     >>> fcakit.leads(fcakit.read("examples/animals.csv"), rank=3)[0]
     Concept(extent={bat, otter, platypus}, intent={has fur, hunts})
     """
+    given = locals() | priming
+    del given["context"], given["exact"], given["priming"]
     options = Options.of(
-        "leads",
-        ["start", "stop", "max_memory", "client"],
-        min_support=min_support,
-        min_frequency=min_frequency,
-        order=order,
-        jobs=jobs,
-        progress=progress,
-        force=force,
-        method="rrfca",
-        rank=rank,
-        **priming,
+        "leads", ["start", "stop", "max_memory", "client"], method="rrfca", **given
     )
     run = Run.of(context, replace(options, method=METHODS["auto"]))
     partition = Partition(run.problem, options.priming, run.jobs, progress)

@@ -1,7 +1,7 @@
 """``fcakit boxes``"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -35,17 +35,13 @@ if TYPE_CHECKING:
 @reads_context
 def boxes(
     context: "Context",
-    maximal: bool,
-    min_density: float,
     containing: tuple[str, ...],
-    depth: int,
     members: bool,
     count_only: bool,
     style: Literal["text", "csv", "json"] | None,
     as_json: bool,
     output: Path | None,
-    progress: bool | None,
-    force: bool,
+    **others: Any,
 ) -> None:
     """List the boxes of FILE: density, objects × attributes, and the generating pair.
 
@@ -54,15 +50,7 @@ def boxes(
       fcakit boxes animals.csv --maximal --count
       fcakit boxes animals.csv --min-density 0.75 --members
     """
-    found = fcakit.boxes(
-        context,
-        maximal=maximal,
-        min_density=min_density,
-        containing=common.named(context, containing) or None,
-        depth=depth,
-        progress=progress,
-        force=force,
-    )
+    found = fcakit.boxes(context, containing=common.named(context, containing) or None, **others)
     if count_only:
         with writing(output) as file:
             file.write(b"%d\n" % len(found))
