@@ -270,3 +270,17 @@ def test_names_do_not_follow_a_later_edit_of_the_table():
     context = fcakit.scale(table)
     table["id"][0] = 5
     assert context.objects == ("7", "8", "9")
+
+
+@pytest.mark.parametrize(
+    ("rows", "kind"),
+    [
+        ([55, 94, 60, 34, 13, 5, 2], "interordinal"),  # calls to a help desk
+        ([80, 30, 10, 4, 1], "interordinal"),
+        ([1, 105, 140, 49, 2, 3], "nominal"),  # codes for kinds of school
+        ([0, 94, 60, 34, 13, 5, 2], "nominal"),
+    ],
+)
+def test_counts_may_rise_before_they_thin_out(rows, kind):
+    column = [value for value, count in enumerate(rows) for _ in range(count)]
+    assert fcakit.Scaling.fit({"x": column}).scales["x"].kind == kind

@@ -14,7 +14,7 @@ MAX_CODES, MAX_CODE = 10, 20  # so many whole numbers, up to this size, may be c
 MAX_RARE = 20  # more values than this are no categories, unless they recur
 MAX_CATEGORIES, _ROWS_A_CATEGORY = 1000, 10
 _CELLS_A_SLIP = 11  # among numbers, one cell in so many may be something else
-_THINNING = 4  # in counts, 0 is this much commoner than 3
+_THINNING = 4  # in counts, the commonest is this much commoner than the third after it
 _PROSE_WORDS, _PROSE_LETTERS, _PROSE_SHARE = 5, 60, 0.2
 
 
@@ -39,10 +39,15 @@ def small_codes(column: Column) -> bool:
     values = column.distinct if is_quantity(column) else np.empty(0)
     if len(values) <= 2 or not column.whole or headings.says_quantity(column.name):
         return 0 < len(values) <= 2
-    counts = np.diff(np.searchsorted(column.ordered, range(5)))  # counts thin out from 0 on
-    thinning = np.all(np.diff(counts) < 0) and counts[0] >= _THINNING * counts[3] > 0
     few = len(values) <= min(MAX_CODES, len(column.ordered) / 2)
-    return few and np.abs(values).max() <= MAX_CODE and not thinning
+    return few and np.abs(values).max() <= MAX_CODE and not _are_counts(column)
+
+
+def _are_counts(column: Column) -> bool:
+    """Whether whole numbers start at 0, are commonest by 2, and thin out from there."""
+    rows = np.diff(np.searchsorted(column.ordered, range(7)))
+    tail = rows[rows[:3].argmax() :][:4]
+    return bool(rows[0] and np.all(np.diff(tail) < 0) and tail[0] >= _THINNING * tail[3] > 0)
 
 
 def ordered_values(column: Column) -> bool:
