@@ -106,3 +106,12 @@ def test_ordered_categories_keep_their_order_in_pieces(tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "PIECE_CELLS", 300)
     pieces = reader.in_pieces(Source(tmp_path / "t.parquet"), Notation())
     assert [piece.column("fit").levels for piece in pieces] == [["S", "M", "XL"]] * 2
+
+
+def test_a_store_among_parquet_files_is_no_part_of_the_table(tmp_path):
+    import pandas as pd
+
+    pd.DataFrame({"hue": ["red", "tan", "red"]}).to_parquet(tmp_path / "part-0.parquet")
+    context = fcakit.read(tmp_path)
+    fcakit.write_store(context, tmp_path / "concepts.fca")
+    assert fcakit.read(tmp_path) == context

@@ -156,6 +156,9 @@ def parquet_files(folder: File) -> list[str]:
     for parent, folders, names in os.walk(folder):
         if "_delta_log" in folders:
             raise InputError("a Delta table keeps deleted rows in its files; export it as Parquet")
+        if "_store.json" in names:  # its parts hold concepts, and no rows
+            folders.clear()
+            continue
         folders[:] = [name for name in folders if name[0] not in "._"]  # as Spark and Arrow do
         files += [os.path.join(parent, name) for name in names if name[0] not in "._"]  # noqa: PTH118
     parts = sorted(file for file in files if suffix_of(file) == ".parquet")
