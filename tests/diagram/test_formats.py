@@ -111,3 +111,10 @@ def test_crowded_nodes_show_counts(copies, named):
     names = [f"person {k}" for k in range(2 * copies)]
     picture = fcakit.draw(fcakit.Context([[1, 0], [0, 1]] * copies, names)).render()
     assert (b"Grey numbers" not in picture) == named
+
+
+def test_a_long_name_without_spaces_breaks_after_its_signs():
+    context = fcakit.Context([[1], [0]], None, ["exist serves.(tzone=America/New_York_City)"])
+    picture = fcakit.draw(context).render("svg").decode()
+    shown = "|".join(re.findall(r"<text[^>]*>(.*?)</text>", picture, re.DOTALL))
+    assert all(word in shown for word in ("serves", "tzone", "America", "New", "York", "City"))

@@ -16,6 +16,7 @@ LINE = 14.0
 _LONGEST_LINE = 26  # characters
 _COMPOUND, _LONGEST_COMPOUND = re.compile(r"\w+-\w+-"), 20  # such as gill-color-near-ring=white
 _GAP = re.compile(r" |(?<=[^\W\d]{2}-)")
+_JOINT = re.compile(r"(?<=[/=_:.])(?=[^\W\d]|\()")
 _LONGEST_NAME = 3 * _LONGEST_LINE
 _KEPT = 24  # characters, at each place where a longer name is not cut
 _MOST_LINES = 4
@@ -112,5 +113,13 @@ def _fill(names: list[str], width: int) -> list[str]:
             lines.append(name)
         else:
             even = len(name) // max(2, -(-len(name) // _LONGEST_LINE)) + 6
-            lines += textwrap.wrap(name, min(_LONGEST_LINE, max(even, *map(len, _GAP.split(name)))))
+            lines += _Wrapper(min(_LONGEST_LINE, max(even, *map(len, _GAP.split(name))))).wrap(name)
     return lines
+
+
+class _Wrapper(textwrap.TextWrapper):
+    """Breaks a word that is longer than a line after its signs, before it breaks letters apart."""
+
+    def _split(self, text: str) -> list[str]:
+        words = super()._split(text)
+        return [p for w in words for p in (_JOINT.split(w) if len(w) > self.width else [w])]
