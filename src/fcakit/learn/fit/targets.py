@@ -23,13 +23,14 @@ def checked_target(y: Any) -> NDArray[Any]:
         assert_all_finite(target, input_name="y")
     elif target.dtype == object:
         cells = target.tolist()
+        if all(issubclass(kind, str) for kind in set(map(type, cells))):
+            return target
         for k, label in enumerate(cells):
             if not isinstance(label, str | Real | np.bool_) or label != label:
                 raise InputError(f"object {k} has no class, but {label!r}; leave it out")
-        if not any(isinstance(label, str) for label in cells):
-            target = np.array(cells)
-        elif not all(isinstance(label, str) for label in cells):
+        if any(isinstance(label, str) for label in cells):
             raise InputError("the classes mix strings and numbers")
+        target = np.array(cells)
     if target.dtype.kind != "U":  # strings are always classes, and the check sorts them
         check_classification_targets(target)
     return target
