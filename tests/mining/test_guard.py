@@ -5,8 +5,9 @@ import pytest
 from tables import contranominal, defrein
 
 import fcakit
+from fcakit.core.lectic import Range
 from fcakit.mining import guard
-from fcakit.mining.estimate import Estimator
+from fcakit.mining.estimate import Estimator, subcontext_estimate
 from fcakit.mining.guard import Cost, Guard
 from fcakit.mining.options import Options
 from fcakit.mining.problem import Problem
@@ -79,3 +80,8 @@ def test_long_chains_of_thresholds_are_estimated_by_a_subcontext():
     context = fcakit.Context(np.hstack([thresholds, ~thresholds]).reshape(300, -1))
     # Most sets of a few rows span a box of their own, and there are 2e10 sets of five.
     assert Guard(Problem.plan(context), Cost(), Options()).estimate() > 1e10
+
+
+def test_few_objects_make_no_long_chains_and_are_not_probed_again(monkeypatch):
+    monkeypatch.delattr(Estimator, "probe")
+    assert subcontext_estimate(Problem.plan(random_context(18, 5000, 0.5)), [Range()]) == 0

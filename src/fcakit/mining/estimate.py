@@ -25,8 +25,8 @@ from fcakit.mining.schedule.threads import RangePool
 _LARGEST = 990  # what one concept may stand for, as a power of 2, so that sums stay finite
 _FIRST_PROBES = 8
 _STEP, _STEPS = 1 << 19, 32  # a quick count gives up after this much work, and one pass
-# Only a wide and dense context has long chains. Each subcontext keeps every fourth attribute.
-_LONG_CHAINS, _DENSE, _THINNING, _SECONDS = 512, 0.1, 4, 0.2
+_CHAIN_OBJECTS, _CHAIN_ATTRIBUTES, _CHAIN_DENSITY = 65, 512, 0.1  # the least that long chains need
+_THINNING, _SECONDS = 4, 0.2  # each subcontext keeps every fourth attribute, and is probed so long
 _PILOT, _PROBES_A_RANGE = 64, 8
 _SMALLEST_RANGE, _LARGEST_RANGE, _MOST_RANGES = 1 << 16, 1 << 20, 4096
 
@@ -124,7 +124,8 @@ def subcontext_estimate(problem: Problem, ranges: Sequence[Range]) -> float:
     these take the attributes, and then ever fewer of them: a subcontext never has more concepts.
     """
     context, most = problem.context, 0.0
-    if list(ranges) != [Range()] or context.shape[1] < _LONG_CHAINS or context.density < _DENSE:
+    large = context.shape[0] >= _CHAIN_OBJECTS and context.shape[1] >= _CHAIN_ATTRIBUTES
+    if list(ranges) != [Range()] or not large or context.density < _CHAIN_DENSITY:
         return most
     while True:
         part = Problem.plan(context, problem.min_support, rarest_first(frequencies(context._rows)))
@@ -132,7 +133,7 @@ def subcontext_estimate(problem: Problem, ranges: Sequence[Range]) -> float:
         for estimator in estimators:
             estimator.refine(_PILOT, _SECONDS)
         most = max(most, min(estimator.count() for estimator in estimators))
-        if context.shape[1] < _LONG_CHAINS:
+        if context.shape[1] < _CHAIN_ATTRIBUTES:
             return most
         context = Context(context._rows.restrict(np.arange(0, context.shape[1], _THINNING)))
 

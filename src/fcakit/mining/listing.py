@@ -79,10 +79,9 @@ def write_concepts(
         lines: Iterator[Chunk] = (batch._lines(style, extents) for batch in found._batches(extents))
     else:
         header, lines = _listed(found, style, extents, measure)
+    total = Total("concepts", len(found), found.__len__)
     with writing(path) as file:
-        write_lines(
-            file, headed(header, lines), Total("concepts", len(found), found.__len__), force
-        )
+        write_lines(file, headed(header, lines), total, force)
 
 
 def _listed(
