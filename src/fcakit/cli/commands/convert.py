@@ -9,6 +9,7 @@ import fcakit
 from fcakit.cli.command import OUTPUT, command
 from fcakit.cli.options import common
 from fcakit.cli.options.source import format_name, takes_file
+from fcakit.core.support.files import writing
 
 
 @command("Write a context in another format.")
@@ -46,5 +47,5 @@ def convert(
     if format != "latex" or out.suffix.lower() == ".gz":
         raise click.UsageError("--arrows and --math go with LaTeX, so end OUT in .tex")
     context = read(**reading)
-    with common.opened(str(out)) as file:
+    with writing(str(out)) as file:
         file.write((fcakit.arrows(context) if arrows else context).to_latex(math).encode())

@@ -11,7 +11,6 @@ import click
 
 from fcakit.cli.command import OUTPUT
 from fcakit.core.errors import InputError
-from fcakit.core.support.files import writing
 from fcakit.formats.output.styles import ENDINGS, Style, by_ending
 from fcakit.order.measures.registry import MEASURES
 
@@ -181,7 +180,3 @@ def context_output(name: str, help: str) -> Decorator:
         return path
 
     return click.option(name, type=OUTPUT, metavar="FILE", callback=check, help=help)
-
-
-opened = writing
-"""Standard output for no path, or else a file that appears whole or not at all."""
