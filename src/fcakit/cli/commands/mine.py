@@ -31,7 +31,11 @@ _ROUNDED = "Stabilities that round to 1 are still ranked exactly; log-stability 
 @common.min_support
 @common.listing
 @common.number("--top", "List only the N best concepts, each with its measure after its support.")
-@click.option("--by", type=common.MEASURE, help="The measure for --top.  [default: stability]")
+@click.option(
+    "--by",
+    type=common.MEASURE,
+    help="The measure for --top.  [default: stability, of two or more objects]",
+)
 @click.option(
     "--kind",
     type=common.choice("closed", "frequent", "maximal"),
@@ -156,6 +160,8 @@ def mine(
             with writing(output) as file:
                 file.write(b"%d\n" % fcakit.count(context, **settings))
         elif top:
+            if not (by or any(min_support)):  # one object is no group, yet has stability 0.5
+                settings["min_support"] = 2
             by = by or "stability"
             best = (context.top if variant else partial(fcakit.top, context))(top, by, **settings)
             if style != "text" and by == "stability" and (best.values == 1).sum() > 1:
