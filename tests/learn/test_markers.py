@@ -55,6 +55,14 @@ def test_a_page_among_novels_gets_no_confidence():
     assert model.predict_proba(written(new, 50, 0.2, seed=2)).max() < 0.5
 
 
+@pytest.mark.parametrize("sizes", [(1, 2), (1, 6), (1, 1, 3)])
+def test_a_class_does_not_win_for_being_the_only_one_with_several_precedents(sizes):
+    classes = np.arange(len(sizes))
+    labels, new = np.repeat(classes, sizes), np.repeat(classes, 10)
+    found = fitted(written(labels, 3000, 0.6), labels)[1](written(new, 3000, 0.6, seed=2))
+    assert np.mean(found.argmax(1) == new) > 0.9
+
+
 def test_a_small_class_is_not_swallowed():
     labels, new = np.repeat([0, 1], [60, 8]), np.repeat([0, 1], 50)
     found = fitted(written(labels, 1000, 0.2), labels)[1](written(new, 1000, 0.2, seed=2))

@@ -81,7 +81,7 @@ def fit_markers(
         while matches > 1 and accuracy((fewer := trial(matches := matches / 2))[1]) >= needed:
             markers, scores = fewer
     means = ranked[0].means
-    if len(tested):
+    if len(np.unique(labels[tested])) > 1:  # on one class alone, always naming it would be best
         scale, base = calibrated(scores, prior, labels[tested], weights[tested])
     else:
         scores = features.scores(markers, means, np.arange(len(labels)))
