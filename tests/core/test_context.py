@@ -1,3 +1,4 @@
+import enum
 import pickle
 import tracemalloc
 
@@ -144,3 +145,8 @@ def test_the_sizes_of_derived_sets_need_no_members(table):
     sets = [[], *([m, (3 * m + 1) % width] for m in range(width))]
     sizes = context._extents.sizes(Sets.from_lists(sets, width))
     assert sizes.tolist() == [len(naive.extent(table, members)) for members in sets]
+
+
+def test_the_members_of_an_enum_are_names():
+    colours = enum.StrEnum("Colours", ["red", "blue"])
+    assert Context(np.eye(2, dtype=bool), None, colours).attributes == ("red", "blue")
