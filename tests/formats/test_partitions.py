@@ -100,6 +100,13 @@ def test_a_folder_of_parquet_files_is_one_table_with_its_keys(tmp_path):
         fcakit.read(folder)
 
 
+def test_only_some_parts_may_have_stored_their_row_numbers(tmp_path):
+    frame = pd.DataFrame({"tag": list("abbab"), "kind": list("xxyyx")})
+    frame.iloc[[0, 1, 3]].to_parquet(tmp_path / "a.parquet")
+    frame.to_parquet(tmp_path / "b.parquet")
+    assert fcakit.read_table(tmp_path)["tag"] == list("abaabbab")
+
+
 def test_ordered_categories_keep_their_order_in_pieces(tmp_path, monkeypatch):
     sizes = pd.Categorical(["M", "XL", "S", "M"] * 100, ["S", "M", "XL"], ordered=True)
     pd.DataFrame({"fit": sizes}).to_parquet(tmp_path / "t.parquet")

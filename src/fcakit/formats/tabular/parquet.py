@@ -31,7 +31,10 @@ _BATCH, _SMALL_BATCH = 1 << 16, 16  # rows
 
 def read(source: Source, notation: Notation) -> Table:
     if source.parts:
-        return stacked_table(source.parts, [_part(source, path, notation) for path in source.parts])
+        parts = [_part(source, path, notation) for path in source.parts]
+        if not all("" in part for part in parts):  # pandas stores row numbers only if they skip
+            parts = [p.drop("") if "" in p and p.column("").whole else p for p in parts]
+        return stacked_table(source.parts, parts)
     with _damage_reported(), arrow_threads(source.jobs):
         table = table_of_arrow(_checked_content(source))
     pa.default_memory_pool().release_unused()  # the crosses will need as much again
