@@ -139,3 +139,18 @@ def test_a_footer_that_is_not_recognised_gets_advice(read):
 def test_decimal_commas_do_not_separate(read):
     text = "fee;bank;-5,00;EUR\npay;Ann;70,50;EUR;\nfee;bank;-2,00;EUR\nfee;bank;-1,25;EUR\n"
     assert "column 3≥0" in read(text, scales={"column 3": "ordinal:0"})["1"]
+
+
+def test_a_sale_without_a_name_keeps_its_item(read):
+    text = "Invoice,StockCode,Description\n7,85A,tea\n7,12B,\n8,,\n9,12B,jam\n9,40C,\n9,,nuts\n"
+    assert read(text) == {"7": {"tea", "jam"}, "8": set(), "9": {"jam", "40C", "nuts"}}
+
+
+def test_only_quantities_beside_sales_make_returns(read):
+    assert read("student,units\na,0\na,3\nb,0\n", "pairs") == {"a": {"0", "3"}, "b": {"0"}}
+    outflows = "order_id,product,qty\n1,tea,-1\n1,jam,-2\n2,tea,-1\n"
+    assert read(outflows) == {"1": {"tea", "jam"}, "2": {"tea"}}
+
+
+def test_a_name_that_ends_in_sum_is_no_total(read):
+    assert "dim sum" in read("dish,origin,price\npizza,Italy,9\nsushi,Japan,12\ndim sum,,8\n")

@@ -13,7 +13,7 @@ from fcakit.tables.cells.booleans import NO, YES
 from fcakit.tables.cells.numbers import decimal_mark, parse_number
 from fcakit.tables.table import Table
 
-_TOTALS = re.compile(r"(\w+ ){0,2}(totals?|sum|summe|gesamt|somme|итого|всего):?")
+_TOTALS = re.compile(r"(sum|(\w+ ){0,2}(totals?|summe|gesamt|somme|итого|всего)):?")
 _LABELLED_NOTE = re.compile(r"(?i)\W*(sources?|notes?|quelle|fuente|источник) ?:")
 _FAR = 100  # empty rows, below which any lone cell is a stray
 

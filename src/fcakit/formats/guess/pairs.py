@@ -10,7 +10,7 @@ from fcakit.core.inputs.headings import says_basket, says_buyer, says_item
 from fcakit.core.support.display import plural
 from fcakit.formats.guess.guess import Guess
 from fcakit.tables.cells.booleans import are_marks
-from fcakit.tables.column import Column
+from fcakit.tables.column import Coded, Column
 from fcakit.tables.guess import headings
 from fcakit.tables.guess.columns import holds_lists
 from fcakit.tables.table import Table
@@ -53,8 +53,7 @@ def headed_columns(table: Table) -> tuple[Column, Column] | None:
     for left, right in permutations(columns[:2], 2):
         if tuple(c.name.lower().removesuffix("s") for c in (left, right)) == HEADER:
             return left, right
-    items = [c for c in columns if len(columns) <= _WIDE and says_item(c.name)]
-    items = [c for c in items if not holds_lists(c)]
+    items = _items(table) if len(columns) <= _WIDE else []
     if not items or (columns[0].variety == len(table) and not columns[0].whole):
         return None  # the second: each row has a name of its own
     owners = [c for c in columns if says_basket(c.name) and _is_numbered(c)]
@@ -64,21 +63,38 @@ def headed_columns(table: Table) -> tuple[Column, Column] | None:
         owners = buyers
     if not owners or owners[0].variety > _DISTINCT * len(table) or items[0].variety == len(table):
         return None
-    item = min(items, key=lambda column: column.whole)
-    if _is_numbered(item):  # words say more than a code, if there are about as many of them
-        alike = (c for c in items if item.variety / 2 <= c.variety <= item.variety * 2)
-        item = max(alike, key=lambda c: sum(map(str.isalpha, _first_texts(c))))
-    return owners[0], item
+    return owners[0], min(items, key=lambda column: column.whole)
 
 
-def without_returns(table: Table) -> Guess[Indices] | None:
-    """The rows in which something was sold."""
-    column = next((c for c in table.columns if headings.says_pieces(c.name)), None)
-    if not (column and (found := column.quantities)):
+def in_words(item: Column, table: Table) -> Column:
+    """The items' names in place of their codes, if there are about as many of them."""
+    alike = [c for c in _items(table) if item.variety / 2 <= c.variety <= item.variety * 2]
+    if item not in alike or not _is_numbered(item):
+        return item
+    words = max(alike, key=lambda c: sum(map(str.isalpha, _first_texts(c))))
+    if not (nameless := item.filled & ~words.filled).any():
+        return words
+    # A row without a name takes the one that its code has in another row, or else the code.
+    (names, named), (codes, coded) = words.coded, item.coded
+    places, both = len(names) + np.arange(len(codes)), item.filled & words.filled
+    places[coded[both]] = named[both]
+    texts, merged = Coded.of([*names, *codes])
+    cells = merged[np.where(nameless, places[coded], named)]
+    return Column.of(words.name, Coded(texts, cells).take())
+
+
+def without_returns(details: Table) -> Guess[Indices] | None:
+    """The rows in which something was sold. A list of outflows may have no positive quantity."""
+    column = next((c for c in details.columns if headings.says_pieces(c.name)), None)
+    if not (column and (found := column.quantities) and np.any(found.values > 0)):
         return None
     unsold = column.by_row(found, found.values <= 0)
     reason = f"left out {plural(int(unsold.sum()), 'row')} whose {column.name} is 0 or less"
     return Guess(np.flatnonzero(~unsold), reason, "--rows 1-") if unsold.any() else None
+
+
+def _items(table: Table) -> list[Column]:
+    return [c for c in table.columns if says_item(c.name) and not holds_lists(c)]
 
 
 def _are_pairs(table: Table) -> bool:

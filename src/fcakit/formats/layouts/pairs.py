@@ -13,7 +13,13 @@ from fcakit.core.sets import Sets
 from fcakit.formats.contexts import losses
 from fcakit.formats.contexts.lines import lines_of, named_rows
 from fcakit.formats.format import Format
-from fcakit.formats.guess.pairs import HEADER, below_count, headed_columns, without_returns
+from fcakit.formats.guess.pairs import (
+    HEADER,
+    below_count,
+    headed_columns,
+    in_words,
+    without_returns,
+)
 from fcakit.formats.output.spreadsheet import csv_cell
 from fcakit.formats.source import Source
 from fcakit.formats.tabular.tables import table_in
@@ -35,15 +41,17 @@ def read(source: Source) -> Context:
     if len(named) < len(scales) or not named.keys() <= {ObjectNames(), Nominal()}:
         raise InputError("in pairs, one column may be scaled as names, and one as nominal")
     marked = {scale: table.column(name) for scale, name in named.items()}
-    left, right = headed_columns(table) or table.columns[:2]
+    left, right = (headed := headed_columns(table)) or table.columns[:2]
     free = [c for c in dict.fromkeys([left, right, *table.columns]) if c not in marked.values()]
     left = marked.get(ObjectNames()) or free.pop(0)
     right = marked.get(Nominal()) or (right if right in free else free[0])
-    for rule in () if source.rows else (below_count, without_returns):
-        if guess := rule(table):
-            table = table.take(source.assume(guess))
-    left, right = table.column(left.name), table.column(right.name)
-    others = [column for column in table.columns if column not in (left, right)]
+    if headed and Nominal() not in marked:
+        right = in_words(right, table.drop(left.name))
+    details = table.drop(left.name, right.name)
+    if not source.rows and (guess := below_count(table) or without_returns(details)):
+        rows = source.assume(guess)
+        left, right, details = left.take(rows), right.take(rows), details.take(rows)
+    others = list(details.columns)
     objects, attributes = _labels(left), _labels(right)
     crossed = (objects.codes >= 0) & (attributes.codes >= 0)
     if [column.name.lower() for column in others] == ["value"]:
@@ -55,9 +63,9 @@ def read(source: Source) -> Context:
             "--from pairs --scale A=names --scale B=nominal takes two others"
         )
     shape = len(objects.texts), len(attributes.texts)
-    rows = Sets.from_pairs(objects.codes[crossed], attributes.codes[crossed], *shape)
-    rows, names = merged(rows, attributes.texts)
-    return Context(rows, objects.texts, names)
+    crosses = Sets.from_pairs(objects.codes[crossed], attributes.codes[crossed], *shape)
+    crosses, names = merged(crosses, attributes.texts)
+    return Context(crosses, objects.texts, names)
 
 
 def _valued(attributes: Coded, crossed: Flags, value: Column) -> tuple[Coded, Flags]:
