@@ -276,3 +276,14 @@ def test_codes_outgrow_a_byte(values):
     cells = [None, *(f"v{k}" for k in range(values))] * 2
     context = fcakit.scale({"x": cells}, {"x": "nominal"})
     assert [context.intent(g) for g in context.objects] == [(f"x={c}",) * bool(c) for c in cells]
+
+
+def test_joined_exports_of_a_shop_whose_orders_are_mostly_single(tmp_path):
+    header, goods = "Order ID,Product,Price Each\n", ["cable", "phone", "mouse"]
+    rows = [f"{5000 + k},{goods[k % 3]},{9.5 + k % 3}\n" for k in range(600)]
+    (path := tmp_path / "sales.csv").write_text(header + "".join(rows + rows[:30]))
+    assert fcakit.describe_file(path).format == "table"  # those are only copies of rows
+    rows += [f"{5000 + k},case,4.5\n" for k in range(20)]
+    path.write_text("".join(header + "".join(rows[k : k + 200]) for k in range(0, 620, 200)))
+    context = fcakit.read(path)
+    assert context.shape == (600, 4) and context.intent("5001") == ("phone", "case")

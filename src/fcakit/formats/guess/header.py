@@ -116,6 +116,9 @@ def evidence(rows: TopRows) -> int:
     cells = first.cells[left : first.reach]
     if body and ((not cells[0] and all(cells[1:])) or _counts_up(cells)):
         return 1
+    others = [row for row in body if row.cells != first.cells]
+    if len(others) < len(body) and evidence([first, *others]) > 0:
+        return 1  # files that were joined repeat their header
     against = recurring = alike = judged = 0
     for cell, below in zip(cells, _columns(body, left + lacks_corner(first, body)), strict=False):
         judged += bool(cell or any(below))

@@ -21,6 +21,7 @@ _SHORT = 20  # rows, in which only their order tells
 _SAMPLE = 5000  # rows
 _WIDE = 30  # columns, of which a list of sales has fewer
 _DISTINCT = 9 / 10  # of the rows: with more values than this, a column hardly repeats any
+_FURTHER, _FURTHER_SHARE = 10, 0.01  # the rows that add another item to a basket
 
 
 def pairs(table: Table) -> Guess[str] | None:
@@ -61,7 +62,7 @@ def headed_columns(table: Table) -> tuple[Column, Column] | None:
     others = (c for c in columns if c not in items + buyers)
     if buyers and not owners and not any(_describes(buyers[0], column) for column in others):
         owners = buyers
-    if not owners or owners[0].variety > _DISTINCT * len(table) or items[0].variety == len(table):
+    if not owners or items[0].variety == len(table) or not _recurs(owners[0], items[0]):
         return None
     return owners[0], min(items, key=lambda column: column.whole)
 
@@ -117,6 +118,19 @@ def _are_pairs(table: Table) -> bool:
     if len(table) > _SHORT and left.whole and right.whole:
         raise InputError("the two columns fit two layouts; give --from pairs or --from table")
     return len(table) > _SHORT and not (left.whole or right.whole)
+
+
+def _recurs(owner: Column, item: Column) -> bool:
+    """Whether baskets take several rows. In some shops few do, but then with different items."""
+    if owner.variety <= _DISTINCT * owner.size or owner.variety == owner.size:
+        return owner.variety < owner.size
+    further = len(set(zip(_keys(owner), _keys(item), strict=True))) - len(set(_keys(owner)))
+    return further >= max(_FURTHER, _FURTHER_SHARE * owner.size)
+
+
+def _keys(column: Column) -> list[float]:
+    values = np.nan_to_num(column.typed.values) if column.typed else column.coded.codes
+    return list(values.tolist())
 
 
 def _describes(buyer: Column, column: Column) -> bool:
