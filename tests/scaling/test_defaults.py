@@ -284,3 +284,8 @@ def test_names_do_not_follow_a_later_edit_of_the_table():
 def test_counts_may_rise_before_they_thin_out(rows, kind):
     column = [value for value, count in enumerate(rows) for _ in range(count)]
     assert fcakit.Scaling.fit({"x": column}).scales["x"].kind == kind
+
+
+def test_no_quartile_cuts_off_only_a_stray_row():
+    cover = [-100] + [0] * 799 + list(range(200, 400))
+    assert fcakit.scale({"cover": cover}).attributes == ("cover<200", "cover≥200")

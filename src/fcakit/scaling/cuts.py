@@ -23,11 +23,12 @@ def round_cuts(ordered: Floats, parts: int, kind: QuantityKind) -> list[float]:
     parts = min(parts, size)
     cuts: dict[int, float] = {}  # by the number of values below
     for k in range(1, parts):
-        # A quantile at the least value would cut nothing off, so the next value stands in.
-        at = max(size * k // parts, int(np.searchsorted(ordered, ordered[0], "right")))
-        if at == size:
-            break
-        quantile, slack = float(ordered[at]), _SLACK * size / parts
+        at, slack = size * k // parts, _SLACK * size / parts
+        # A quantile that cuts off hardly anything gives way to the next value.
+        if (lower := np.searchsorted(ordered, ordered[at])) <= slack / 5:
+            above = int(np.searchsorted(ordered, ordered[at], "right"))
+            at = above if size - above > lower else at
+        quantile = float(ordered[at])
         wanted = int(np.searchsorted(ordered, quantile))
         # A common whole value of two digits, such as a loan's 24 months, is round enough.
         common = np.searchsorted(ordered, quantile, "right") - wanted > max(1, slack)
