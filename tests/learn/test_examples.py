@@ -161,3 +161,11 @@ def test_a_lone_author_among_many_hyphenated_names_is_a_class_and_a_group():
     save({f"plays/{name}.txt": SEA for name in names})
     found = read_examples("plays", group="name")
     assert found.labels == found.groups == sorted(name[:-2] for name in names)
+
+
+def test_amounts_are_no_classes(tmp_path):
+    rows = (f"{'ab'[k % 2]},{100 + 7 * k},{k % 25}\n" for k in range(250))
+    (path := tmp_path / "loans.csv").write_text("plan,amount,branch\n" + "".join(rows))
+    with pytest.raises(fcakit.InputError, match=r"250 amounts.*segments"):
+        fcakit.read_examples(path, target="amount")
+    assert len(set(fcakit.read_examples(path, target="branch").labels)) == 25

@@ -124,3 +124,18 @@ def test_a_report_holds_only_the_rates_that_it_shows_and_leaves_no_text_in_the_m
     data = json.loads(re.search(r'type="application/json">(.*?)</script>', html)[1])
     assert set(data["means"]) == {"0", "1"}
     assert b"secret" not in pickle.dumps(model)
+
+
+@pytest.mark.parametrize("scalers", [[], [TableScaler()]])
+def test_a_saved_model_needs_no_column_that_plays_no_part(scalers, tmp_path):
+    random = np.random.default_rng(0)
+    table = {
+        "plan": ["basic", "gold"] * 100,
+        "town": random.choice(["Leeds", "Ghent"], 200).tolist(),
+        "pets": random.choice(["yes", "no"], 200).tolist(),
+    }
+    model = make_pipeline(*scalers, HypothesisClassifier()).fit(table, [0, 1] * 100)
+    assert "Leeds" not in saved(model, tmp_path / "m")
+    loaded = fcakit.load_model(tmp_path / "m")
+    assert np.array_equal(loaded.predict_proba(table), model.predict_proba(table))
+    assert loaded.predict({"plan": ["gold", "basic"]}).tolist() == [1, 0]

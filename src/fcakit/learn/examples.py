@@ -25,6 +25,7 @@ from fcakit.tables.column import Column
 from fcakit.tables.table import Table, table_of
 
 _SEPARATOR = re.compile("_| - ")
+_FEW_CLASSES, _ROWS_A_CLASS = 20, 5
 _RECURRING = 0.9  # the share of names like author-title.txt whose start another name has too
 
 _remark = logging.getLogger("fcakit").info
@@ -109,6 +110,8 @@ def labelled(
             found = rows_or_texts(
                 others, source, text, scales, annotation, texts or annotation != "forms"
             )
+            if not isinstance(found.data, dict):
+                _require_classes(column)
             labels = (not column.filled.all() and crosses_in(column)) or classes_in(column)
             groups = None if group is None else _groups(table.column(group))
         found = replace(
@@ -234,6 +237,16 @@ def _target(table: Table, target: str | None, text: str | None) -> Column:
     if text is not None and table.column(text) is table.column(target):
         raise InputError("--target and --text name the same column")
     return table.column(target)
+
+
+def _require_classes(column: Column) -> None:
+    """Amounts are no classes: many of them are fractions, or hardly recur."""
+    many = column.variety > _FEW_CLASSES and column.quantities and not column.quantities.strays
+    if many and (not column.whole or column.filled_count < _ROWS_A_CLASS * column.variety):
+        raise InputError(
+            f"{column.name!r} holds {column.variety:,} amounts, which are no classes; "
+            "`fcakit segments` explains a number, or group the amounts in a new column"
+        )
 
 
 def _groups(column: Column) -> list[str]:

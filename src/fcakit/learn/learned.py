@@ -93,7 +93,11 @@ class Learned:
     def shareable(self) -> "Learned":
         """Without the precedents, and without attributes that are neither used nor harmless."""
         assert self.ensemble is not None
-        kept = np.union1d(np.flatnonzero(self.harmless), self._used)
+        harmless = self.harmless
+        if self.attributes.scaled:  # a column that nothing uses need not be in new rows
+            columns = np.array([origin.column for origin in self.attributes.origins], object)
+            harmless = harmless & np.isin(columns, columns[self._used])
+        kept = np.union1d(np.flatnonzero(harmless), self._used)
         if profiles := self.profiles:
             profiles = profiles._replace(attributes=np.searchsorted(kept, profiles.attributes))
         attributes, scaler = self.attributes.take(kept), self.scaler

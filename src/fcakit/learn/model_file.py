@@ -127,6 +127,8 @@ def _unpacked(path: File) -> Any:
             text = file.read(_LARGEST + 1)
         saved = json.loads(text) if len(text) <= _LARGEST else None
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError) as error:
+        if isinstance(error, gzip.BadGzipFile) and not MODEL.recognises(path):
+            raise InputError("this is no saved model; `fcakit train -o` writes one") from None
         raise InputError(f"this is no saved model, or it is damaged ({error})") from None
     if len(text) > _LARGEST:
         raise InputError(_TOO_LARGE)

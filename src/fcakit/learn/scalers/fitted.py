@@ -16,7 +16,7 @@ from fcakit.core.labels import Labels
 from fcakit.formats.corpora.corpus import FileTexts
 from fcakit.learn.scalers.columns import has_names, validated
 from fcakit.scaling.fitted import Scales, Scaling
-from fcakit.scaling.scales import Nominal
+from fcakit.scaling.scales import Ignore, Nominal
 from fcakit.scaling.specs import scale_of
 from fcakit.scaling.texts.api import Measured, TextScaling
 from fcakit.scaling.thresholds import Interordinal, Ordinal
@@ -188,6 +188,9 @@ class FittedTableScaler(FittedScaler):
                     found = zip(seen.texts, positions(seen.texts, values), strict=True)
                     texts = tuple(text for text, place in found if place is not None)
                     scaling._spellings[name] = seen._replace(texts=texts)
+            elif (own := scale.attributes(name)) and wanted.isdisjoint(own):
+                scaling.scales[name] = Ignore()
+                scaling._spellings.pop(name, None)
         return scaler
 
     def _table(self, X: Any, reset: bool) -> Table:
