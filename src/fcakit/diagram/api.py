@@ -167,6 +167,8 @@ def draw(
 
     with Bar("Drawing", progress):
         view = chooser.view(show) if centre is None else chooser.around(centre, depth)
+        if chooser.typical and not groups:
+            groups = groups_of({"typical groups": chooser.typical}, context)
         poset, caption = view = _with_highlighted(view, groups, max_concepts or PART)
         _require_drawable(poset)
         values = partial(measure, poset, jobs=jobs, progress=False, force=force)

@@ -163,7 +163,7 @@ def draw(
         _remark(diagram.caption)
         chosen = around or around_object or others["max_concepts"] or others["show"] != "auto"
         if not chosen and diagram.layout != "rows":
-            _remark("--max-concepts and --show choose others.")
+            _remark("--target, --max-concepts and --show choose others.")
     if format == "html" and diagram.objects:
         text = "The page names %s, with the attributes of each. --objects counts leaves them out."
         _remark(text, plural(len(diagram.objects), "object"))

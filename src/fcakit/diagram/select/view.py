@@ -46,6 +46,8 @@ class Chooser:
         cut = source.min_support if isinstance(source, Lattice) else 0
         self._support, self._options = max(options.min_support, cut), options
         self._whole, self._part = most or WHOLE, most or PART
+        self.typical: Concepts | None = None
+        """The factors, once a view consists of them and their joins."""
         self._unasked = self._given is None and not (most or self._support)
         # The number that a caption gives as the total, unless the context's concepts are counted.
         self._all = None if self._given is None or cut else len(self._given)
@@ -116,13 +118,14 @@ class Chooser:
             return None
         factors = factorize(context, _FACTORS, progress=False).concepts
         intents, shown = {frozenset(context.closure(()))}, 0
-        for factor in factors[factors.supports >= _LEAST_SHARE * height]:
+        for factor in (factors := factors[factors.supports >= _LEAST_SHARE * height]):
             own = frozenset(factor.intent)
             if len(more := intents | {own, *(own & other for other in intents)}) > _WITH_JOINS:
                 break
             intents, shown = more, shown + 1
         if shown < 2:
             return None
+        self.typical = factors[:shown]
         return View(
             ordered(concepts_of(context, intents)),
             f"{len(intents)} of {self._total()}: {shown} typical groups (factors), and what they "
