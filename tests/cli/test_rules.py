@@ -212,3 +212,9 @@ def test_a_shop_gets_the_rule_that_is_neither_rare_nor_chance(tmp_path, options)
     assert [line.split(" objects")[0] for line in lines(*options)] == ["6 → 5 (40 of 60"]
     assert lines("--top", "1", "--basis", "canonical") == ["3 → 4 (1 object)"]
     assert lines("--top", "1", "--min-support", "1", "--by", "lift")[0].startswith("3 → 4 (1 of 1")
+
+
+def test_the_top_rules_are_the_same_in_a_file_as_on_the_screen():
+    hikes = str(ANIMALS.with_name("hikes.csv"))
+    listed = CliRunner().invoke(command, [hikes, "--top", "1", "--format", "csv"])
+    assert listed.stdout.splitlines()[1] == '"climb≥500","length≥9",5'

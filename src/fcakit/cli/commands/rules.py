@@ -174,7 +174,7 @@ def rules(
     if kind not in _EXACT:
         settings |= {"min_confidence": min_confidence, "min_lift": min_lift, "basis": basis}
     least = 0 if implications else least_support(context, *min_support)
-    abridging = style in ("text", "latex") and not (unabridged or count_only)
+    abridging = bool(top or style in ("text", "latex")) and not (unabridged or count_only)
     abridging = abridging and kind != "generators" and has_scales(context._attribute_labels)
 
     def associations(support: int, **more: Any) -> Any:
@@ -199,7 +199,7 @@ def rules(
         enough = least_support(context, _FEW, _RARE)
         try:
             if may_rank and top and not first_rules(of_basis, 1, context, enough):
-                _remark(f"No implication holds for {enough:,} objects{_INSTEAD}")
+                _remark(f"No exact rule holds for {enough:,} objects or more{_INSTEAD}")
                 return None
             return first_rules(of_basis, top, context, least)
         except TooManyConceptsError:

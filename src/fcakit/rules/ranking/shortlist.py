@@ -19,6 +19,8 @@ _TOP, _RISK = 10, 0.05
 _GROWTH = 32  # the candidates for each place on the list, and their growth if they are too few
 _MOST_ALIKE = 0.5  # of the objects that support either of two rules, the share that both may have
 
+_log = logging.getLogger("fcakit")
+
 
 def shortlist(
     context: Context, question: RuleQuestion, progress: bool | None, force: bool
@@ -41,11 +43,13 @@ def shortlist(
         if len(rules) < count or (len(chosen) == top and chosen[-1] < count - 1):
             break
     if not chosen:
-        logging.getLogger("fcakit").warning(
+        _log.warning(
             "No rule is stronger than chance explains, among %s objects. "
             "--by with --min-support (min_support) ranks rules without that test.",
             f"{context.shape[0]:,}",
         )
+    elif len(chosen) < top:
+        _log.info("Any further rule could be chance, or repeats one of these.")
     return rules[chosen]
 
 
