@@ -132,8 +132,10 @@ class Labels:
     def _unknown(self, name: str) -> str:
         from difflib import get_close_matches
 
-        close = get_close_matches(name, self.names[:100_000], n=1)
-        hint = f"; did you mean {close[0]!r}?" if close else ""
+        names, part = self.names[:100_000], name.casefold()
+        longer = sorted((n for n in names if len(part) > 2 and part in n.casefold()), key=len)
+        close = longer[:3] or get_close_matches(name, names, n=1)
+        hint = f"; did you mean {' or '.join(map(repr, close))}?" if close else ""
         return f"there is no {self.kind} {name!r}{hint}"
 
 

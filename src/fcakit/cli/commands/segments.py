@@ -59,6 +59,8 @@ def segments(
     from fcakit.formats.output.records import Writer
     from fcakit.subgroups.api import segments
 
+    if output and not style and output.suffix.lower() in (".png", ".svg", ".pdf", ".html"):
+        raise click.UsageError("this writes a list; `fcakit draw --target` makes a picture of it")
     style = common.style_of(style, output)
     if extents and style == "text":
         raise click.UsageError("--extents goes with --format csv or jsonl")
