@@ -41,7 +41,7 @@ class Labels:
             self._raw = names._raw
             self._list_origins = origins or names._list_origins
             count = size if self._raw is None else names.size
-        elif not isinstance(names, Iterable):  # an Enum is callable too
+        elif names is None or (callable(names) and not isinstance(names, Iterable)):  # unlike Enums
             self._raw, count = names, size
         elif isinstance(names, np.ndarray) and names.ndim == 1 and names.dtype.kind in "iu":
             self._raw, count = names.copy().tolist, len(names)
