@@ -122,11 +122,12 @@ class Sets:
         """Every set cut down to the distinct members ``kept``, where ``kept[k]`` becomes ``k``."""
         renamed = np.full(self.width, -1, np.int32)
         renamed[kept] = np.arange(len(kept))
-        members = renamed[self.members]
-        present = members >= 0
-        if np.any(kept[1:] < kept[:-1]):
-            return Sets.from_pairs(self.owners[present], members[present], len(self), len(kept))
-        return Sets(offsets_of(present)[self.offsets], members[present], len(kept))
+        present = np.flatnonzero((renamed >= 0)[self.members])
+        offsets, members = np.searchsorted(present, self.offsets), renamed[self.members[present]]
+        part = Sets(offsets, members, len(kept))
+        if np.all(kept[1:] > kept[:-1]):
+            return part
+        return Sets.from_pairs(part.owners, members, len(self), len(kept))
 
     def renamed(self, places: Indices, width: int) -> "Sets":
         """The same sets in ``range(width)``, where member m becomes ``places[m]``."""
@@ -163,7 +164,7 @@ def checked_positions(values: ArrayLike, count: int) -> Indices:
     return array if array.size else np.empty(0, np.int64)
 
 
-def offsets_of(sizes: Indices | Flags) -> Int64s:
+def offsets_of(sizes: Indices) -> Int64s:
     """Where each of consecutive runs of these sizes starts, and where the last one ends."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])

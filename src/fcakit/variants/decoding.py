@@ -60,7 +60,7 @@ class OneEncoding(Encoded[Decoding]):
 
     def _none(self) -> Decoding:
         nothing = Sets.from_lists([], self._crisp.shape[1])
-        return self._decoded(Concepts._from_intents(self._crisp, nothing))
+        return self._decoded(Concepts._from_intents(self._crisp, nothing, nothing.sizes))
 
 
 @dataclass(frozen=True)
