@@ -139,9 +139,9 @@ def test_mistakes(path, options, message):
 
 def test_only_a_doubtful_term_is_quoted_and_not_its_threshold():
     assert list(map(quoted, ['">3.4%', "upon≤0.12%", ",=0", "a, b"])) == [
-        '“"”>3.4%',
+        "[quotation mark]>3.4%",
         "upon≤0.12%",
-        "“,”=0",
+        "[comma]=0",
         "“a, b”",
     ]
 

@@ -1,6 +1,7 @@
 """A weighted hypothesis, as explanations show it."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -241,6 +242,8 @@ def quoted(name: str) -> str:
     """A name that could be taken for punctuation of the text around it gets quotation marks."""
     if graded := re.fullmatch(r"(.+?)([>≤][\d.]+%|=0)", name):  # only the term is in doubt
         return quoted(graded[1]) + graded[2]
+    if len(name) == 1 and unicodedata.category(name).startswith("P"):
+        return f"[{unicodedata.name(name).lower()}]"  # a mark among marks is hard to see
     plain = name[:1].isalnum() and not name.endswith(".") and not {",", "&"} & set(name)
     return name if plain and name.isprintable() else f"“{visible(name)}”"
 
