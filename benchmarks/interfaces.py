@@ -192,6 +192,13 @@ def as_process(arguments: list[object]) -> Cost:
     return Cost(*timed(partial(peak_mib, *FCAKIT, *arguments)))
 
 
+def best(measure: Callable[[Any], Cost | None], job: Callable[[], Any]) -> Cost | None:
+    """A short job gets three tries, since one stall would double its time."""
+    first = measure(job())
+    again = [measure(job()) for _ in range(2 if first and first.seconds < 1.5 else 0)]
+    return min(filter(None, [first, *again]), default=None)
+
+
 def rows(
     cases: dict[str, Callable[[Inputs], Any]],
     measure: Callable[[Any], Cost | None],
@@ -205,7 +212,7 @@ def rows(
         warm() if callable(warm) else measure(warm)
         # A fork costs more than many a small call.
         small = timed(prepare(inputs[0])) if callable(warm) else measure(prepare(inputs[0]))
-        large, huge = (measure(prepare(x)) for x in inputs[1:])
+        large, huge = (best(measure, partial(prepare, x)) for x in inputs[1:])
         if not (small and large and huge):
             yield [f"`{name}`", *(r[0] if r else "too long" for r in (small, large, huge))]
             continue
