@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+STORE_MANIFEST = "_store.json"  # it marks a folder as a store of concepts
 _BYTE_COST, _LINE_COST = 3, 200  # the bytes of memory that parsing takes for each
 
 
@@ -156,7 +157,7 @@ def parquet_files(folder: File) -> list[str]:
     for parent, folders, names in os.walk(folder):
         if "_delta_log" in folders:
             raise InputError("a Delta table keeps deleted rows in its files; export it as Parquet")
-        if "_store.json" in names:  # its parts hold concepts, and no rows
+        if STORE_MANIFEST in names:  # its parts hold concepts, and no rows
             folders.clear()
             continue
         folders[:] = [name for name in folders if name[0] not in "._"]  # as Spark and Arrow do

@@ -17,12 +17,13 @@ from fcakit.core.inputs.arguments import whole
 from fcakit.core.lectic import BEGINNING, END, Order, Position, Range, key, precedes
 from fcakit.core.support.envelope import Envelope
 from fcakit.core.support.files import replacing
+from fcakit.formats.source import STORE_MANIFEST
 
 ENVELOPE = Envelope("store", 2, StoreError)
 
 # Readers of Parquet folders skip names that start with an underscore. So they see the parts only
 # once the last is there, and their folder has been renamed.
-MANIFEST, CONTEXT, JOURNAL, LOCK = "_store.json", "_context.pq", "_parts.jsonl", "_lock"
+MANIFEST, CONTEXT, JOURNAL, LOCK = STORE_MANIFEST, "_context.pq", "_parts.jsonl", "_lock"
 UNFINISHED, FINISHED = "_unfinished", "concepts"
 # Until then they stumble over this file, and so cannot take the store for an empty result.
 MARKER = "INCOMPLETE"

@@ -23,7 +23,7 @@ from fcakit.core.support.files import writing
     "`list` shows all.  [default: by its ending]",
 )
 @click.option("--arrows", is_flag=True, help="In LaTeX, fill in the arrow relations.")
-@click.option("--math", is_flag=True, help="In LaTeX, take names as formulas, such as x^2.")
+@common.math
 @common.jobs
 def convert(
     reading: dict[str, Any], out: Path, to: str | None, arrows: bool, math: bool, jobs: int | None

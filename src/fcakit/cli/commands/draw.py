@@ -95,7 +95,7 @@ _remark = logging.getLogger("fcakit").info
 @click.option("--title", default="", help="A line above the diagram.")
 @click.option("--legend", is_flag=True, help="Say below the diagram how to read it.")
 @click.option("--black-and-white", "--bw", is_flag=True, help="Use no colours, as for print.")
-@click.option("--math", is_flag=True, help="Let LaTeX set the names as mathematics.")
+@common.math
 @common.seed
 @common.jobs
 @common.progress

@@ -35,8 +35,10 @@ def info(
       fcakit info animals.csv
       fcakit info hikes.csv --scale length=ordinal:10,20
     """
+    from fcakit.formats.source import STORE_MANIFEST
+
     path = Path(reading["path"])
-    is_store = path.suffix.lower() == ".fca" or (path / "_store.json").is_file()
+    is_store = path.suffix.lower() == ".fca" or (path / STORE_MANIFEST).is_file()
     holds_model = not is_store and is_model(reading["path"])
     if save_scaling and (is_store or holds_model):
         raise click.UsageError("--save-scaling needs a table")

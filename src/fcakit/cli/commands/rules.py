@@ -93,7 +93,7 @@ _remark = logging.getLogger("fcakit").info
     type=common.choice("text", "csv", "jsonl", "latex"),
     help="How to write the results.  [default: by the ending of -o, or else text]",
 )
-@click.option("--math", is_flag=True, help="In LaTeX, take names as formulas, such as x^2.")
+@common.math
 @common.output
 @common.jobs
 @common.progress

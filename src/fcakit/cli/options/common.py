@@ -128,6 +128,7 @@ force = click.option(
 )
 count = click.option("--count", "count_only", is_flag=True, help="Print only their number.")
 extents = click.option("--extents", is_flag=True, help="List the objects of each too.")
+math = click.option("--math", is_flag=True, help="In LaTeX, take names as formulas, such as x^2.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 output = click.option(
     "-o",

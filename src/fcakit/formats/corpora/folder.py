@@ -13,7 +13,7 @@ from fcakit.core.support.files import File
 from fcakit.formats.corpora.corpus import Corpus, FileTexts
 from fcakit.formats.corpora.documents import Annotation, check_annotation, text_of_file
 from fcakit.formats.limits import MAX_BYTES
-from fcakit.formats.source import Source, naming, remark, suffix_of
+from fcakit.formats.source import STORE_MANIFEST, Source, naming, remark, suffix_of
 
 TABLE_ENDINGS = {".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet"}
 
@@ -106,7 +106,7 @@ def texts_of_files(
 
 def _corpus_of(folder: Source, annotation: Annotation) -> Corpus:
     root = Path(folder.path)
-    if (root / "_store.json").exists():
+    if (root / STORE_MANIFEST).exists():
         raise InputError("this is a store of concepts, which `fcakit search` and open_store read")
     paths = dict(_files(root, "", set()))
     wanted = {name: path for name, path in paths.items() if is_text(path)}

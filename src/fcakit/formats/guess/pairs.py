@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
-from fcakit.compiled.types import Indices
+from fcakit.compiled.types import Floats, Indices
 from fcakit.core.errors import InputError
 from fcakit.core.inputs.headings import says_basket, says_buyer, says_item
 from fcakit.core.support.display import plural
@@ -124,20 +124,21 @@ def _recurs(owner: Column, item: Column) -> bool:
     """Whether baskets take several rows. In some shops few do, but then with different items."""
     if owner.variety <= _DISTINCT * owner.size or owner.variety == owner.size:
         return owner.variety < owner.size
-    further = len(set(zip(_keys(owner), _keys(item), strict=True))) - len(set(_keys(owner)))
+    owners, items = (np.nan_to_num(_keys(column)).tolist() for column in (owner, item))
+    further = len(set(zip(owners, items, strict=True))) - len(set(owners))
     return further >= max(_FURTHER, _FURTHER_SHARE * owner.size)
 
 
-def _keys(column: Column) -> list[float]:
-    values = np.nan_to_num(column.typed.values) if column.typed else column.coded.codes
-    return list(values.tolist())
+def _keys(column: Column) -> Floats | Indices:
+    """A number for each cell, equal where the cells are. Typed cells are not spelled for it."""
+    return column.typed.values if column.typed else column.coded.codes
 
 
 def _describes(buyer: Column, column: Column) -> bool:
     """Whether a column tells of the buyer, and not of the purchase: each has one value in it."""
     if headings.says_date(column.name) or column.name.lower() in _DETAILS or column.variety < 2:
         return False
-    keys, values = (c.typed.values if c.typed else c.coded.codes for c in (buyer, column))
+    keys, values = _keys(buyer), _keys(column)
     return len(set(zip(keys[:_SAMPLE], values[:_SAMPLE], strict=True))) == len(set(keys[:_SAMPLE]))
 
 
